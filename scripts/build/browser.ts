@@ -1,0 +1,7 @@
+import type { BunPlugin } from "bun";
+
+export const browserPlugins: BunPlugin[] = [];
+
+export async function buildExtension(): Promise<string[]> {
+  return [];
+}
