@@ -1,0 +1,16 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "../atomic.ts";
+import type { Host } from "../host.ts";
+import { assetFolder, isCompiled } from "./runtime.ts";
+
+const NAME = process.platform === "win32" ? "rg.exe" : "rg";
+
+/** The path of the ripgrep that ships with Mori. The executable unpacks its copy on first use. */
+export async function findRipgrep({ home }: Host): Promise<string> {
+  if (!isCompiled) return (await import("@vscode/ripgrep")).rgPath;
+  const embedded = join(assetFolder("bin"), NAME);
+  const unpacked = join(home, "bin", `${statSync(embedded).size}-${NAME}`);
+  if (!existsSync(unpacked)) writeAtomically(unpacked, readFileSync(embedded), 0o700);
+  return unpacked;
+}

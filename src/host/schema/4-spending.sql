@@ -1,0 +1,13 @@
+-- Running totals of provider calls, under the keys 'session ID', 'turn ID' and 'day YYYY-MM-DD'.
+-- They outlive their conversation, so that deleting one does not reset the day's limit.
+CREATE TABLE spending (
+  key TEXT PRIMARY KEY,
+  calls INTEGER NOT NULL,
+  input INTEGER NOT NULL,
+  output INTEGER NOT NULL,
+  cacheRead INTEGER NOT NULL,
+  cost REAL NOT NULL,
+  unpriced INTEGER NOT NULL,
+  -- How many times the person let spending go on past the limit.
+  extensions INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
