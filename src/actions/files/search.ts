@@ -1,0 +1,115 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { statSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { createInterface } from "node:readline";
+import { z } from "zod";
+import { Failure } from "../../host/failure.ts";
+import { findRipgrep } from "../../host/runtime/ripgrep.ts";
+import { defineAction } from "../action.ts";
+import { findLocations } from "../gate/locations.ts";
+import { displayPath, existingPath, realPath } from "../paths.ts";
+import type { Scope } from "../scope.ts";
+
+const MOST_MATCHES = 2000;
+const SKIPPED = [".git", "node_modules"];
+
+const Search = z.strictObject({
+  path: z.string().default("."),
+  name: z.string().optional(),
+  content: z.string().optional(),
+  regex: z.boolean().optional(),
+});
+type Search = z.infer<typeof Search>;
+
+export const searchFiles = defineAction({
+  name: "search_files",
+  description: "Find files under a folder by name (part or glob) and/or content. Skips .git and node_modules.",
+  input: Search,
+  plan(search, scope) {
+    const path = existingPath(search.path, scope);
+    const wanted = [search.name, search.content].filter(Boolean).join(" with ") || "all files";
+    return {
+      summary: `Search ${displayPath(path, scope)} for ${wanted}`,
+      effects: [{ kind: "read", path }],
+      async run({ signal }) {
+        const root = realPath(path);
+        const found = await (search.content ? byContent : byName)(root, search, scope, signal);
+        if (found.length === 0) return { text: `Nothing under ${path} matches.` };
+        const note =
+          found.length > MOST_MATCHES ? `\n[Only ${MOST_MATCHES} matches are shown. Narrow the search.]` : "";
+        return { text: found.slice(0, MOST_MATCHES).join("\n") + note };
+      },
+    };
+  },
+});
+
+/** The gate judged the root alone, so the closed places beneath it are left out here. */
+function visibleUnder(root: string, { host, folders }: Scope): (path: string) => boolean {
+  const places = host.use(findLocations);
+  const approved = places.isCredential(root);
+  return (path) =>
+    !places.isClosed(path, "read") &&
+    (approved || !places.isCredential(path)) &&
+    !(
+      folders &&
+      relative(root, path)
+        .split(sep)
+        .some((name) => name.startsWith("."))
+    );
+}
+
+async function nameMatcher(root: string, name = ""): Promise<(path: string) => boolean> {
+  const { default: picomatch } = await import("picomatch");
+  const part = name.toLowerCase().normalize();
+  const glob = /[*?[{]/.test(name) ? picomatch(name, { nocase: true, dot: true, windows: sep === "\\" }) : undefined;
+  return (path) => {
+    const subject = name.includes("/") ? relative(root, path) : basename(path);
+    return subject.toLowerCase().normalize().includes(part) || Boolean(glob?.(subject));
+  };
+}
+
+async function byName(root: string, { name }: Search, scope: Scope, signal: AbortSignal): Promise<string[]> {
+  const [{ fdir }, matches] = await Promise.all([import("fdir"), nameMatcher(root, name)]);
+  const visible = visibleUnder(root, scope);
+  const paths = await new fdir({ includeDirs: Boolean(name), signal, maxFiles: MOST_MATCHES + 1 })
+    .withFullPaths()
+    .exclude((folder) => SKIPPED.includes(folder))
+    .filter((path) => path !== root + sep && matches(path) && visible(path))
+    .crawl(root)
+    .withPromise();
+  signal.throwIfAborted();
+  return paths.sort();
+}
+
+async function byContent(root: string, search: Search, scope: Scope, signal: AbortSignal): Promise<string[]> {
+  const [ripgrep, matches] = await Promise.all([scope.host.use(findRipgrep), nameMatcher(root, search.name)]);
+  const visible = visibleUnder(root, scope);
+  const [cwd, target] = statSync(root).isDirectory() ? [root, "."] : [dirname(root), basename(root)];
+  const flags = "--no-config --no-ignore --hidden --no-messages --smart-case --line-number --with-filename --null";
+  // A long line is left out whole: cut short, it could end in half a secret, which masking would miss.
+  const options = [...flags.split(" "), "--max-columns=2000", ...SKIPPED.map((name) => `--glob=!${name}`)];
+  const pattern = [...(search.regex ? [] : ["--fixed-strings"]), "--regexp", search.content ?? ""];
+  const child = spawn(ripgrep, [...options, ...pattern, "--", target], {
+    cwd,
+    env: {},
+    signal,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const closed = once(child, "close").catch(() => {});
+  let complaint = "";
+  child.stderr.on("data", (data) => (complaint += data));
+
+  const found: [path: string, line: string][] = [];
+  for await (const line of createInterface({ input: child.stdout, signal })) {
+    const [file = "", rest] = line.split("\0", 2);
+    const path = join(cwd, file);
+    if (rest === undefined || !matches(path) || !visible(path)) continue;
+    if (found.push([path, `${path}:${rest}`]) > MOST_MATCHES) break;
+  }
+  child.kill();
+  await closed;
+  signal.throwIfAborted();
+  if (complaint) throw new Failure(`The search pattern does not work: ${complaint.trim()}`);
+  return found.sort(([a], [b]) => (a < b ? -1 : Number(a > b))).map(([, line]) => line);
+}

@@ -1,0 +1,39 @@
+import { statSync } from "node:fs";
+import { z } from "zod";
+import { writeAtomically } from "../../host/atomic.ts";
+import { Failure } from "../../host/failure.ts";
+import { defineAction } from "../action.ts";
+import { displayPath, resolvePath } from "../paths.ts";
+import { contentCheck } from "../verify.ts";
+import { formatSize } from "./bytes.ts";
+import { matchLineEnds, openText } from "./splice.ts";
+
+export const writeFile = defineAction({
+  name: "write_file",
+  description: "Create or replace a text file, or append to it. Missing folders are made.",
+  input: z.strictObject({ path: z.string().min(1), content: z.string(), append: z.boolean().optional() }),
+  plan({ content, append, ...input }, scope) {
+    const path = resolvePath(input.path, scope);
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isFile()) throw new Failure(`${path} is a folder or a device. Name a file.`);
+    const verb = !existing ? "Create" : append ? "Append to" : "Overwrite";
+    return {
+      summary: `${verb} ${displayPath(path, scope)}`,
+      preview: content,
+      effects: [{ kind: "write", path }],
+      async run() {
+        const bytes = append && existing ? await appended(path, content) : Buffer.from(content);
+        writeAtomically(path, bytes);
+        return {
+          text: `${append ? "Appended to" : "Wrote"} ${path} (${formatSize(bytes.length)}).`,
+          checks: [contentCheck(path, bytes)],
+        };
+      },
+    };
+  },
+});
+
+async function appended(path: string, content: string): Promise<Buffer> {
+  const { text, splice } = await openText(path);
+  return splice([{ start: text.length, end: text.length, text: matchLineEnds(content, text, text.length) }]);
+}

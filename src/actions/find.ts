@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { Failure } from "../host/failure.ts";
+import { type Action, defineAction } from "./action.ts";
+import { toolSpec } from "./registry.ts";
+
+const SHOWN = 5;
+const NAMED = 15;
+
+export const findTools = defineAction({
+  name: "find_tools",
+  description:
+    "Search for more tools, then call them with use_tool. There are tools to create and edit Word, Excel, PowerPoint, " +
+    "PDF and ZIP files, run SQL on CSV and Excel, download, call APIs, drive a browser, control the screen and apps, " +
+    "read and send email, send to Discord and Telegram, schedule jobs, keep a board and goals, and use MCP servers.",
+  input: z.strictObject({ query: z.string().min(1) }),
+  plan: ({ query }, { actions }) => ({
+    summary: `Find tools for "${query}"`,
+    effects: [],
+    async run() {
+      const advertised = new Set(actions.advertised());
+      const ranked = rank(await actions.all(), query);
+      if (ranked.length === 0) return { text: "No tool matches. Try other words, in English." };
+      const others = ranked.slice(SHOWN, SHOWN + NAMED).map(({ name }) => name);
+      const lines = ranked.slice(0, SHOWN).map((action) => {
+        const { name, description, schema } = toolSpec(action);
+        return advertised.has(action)
+          ? `${name}: you have this one already.`
+          : `${name}: ${description}\ninput: ${JSON.stringify(schema)}`;
+      });
+      return { text: [...lines, ...(others.length > 0 ? [`Also: ${others.join(", ")}`] : [])].join("\n\n") };
+    },
+  }),
+});
+
+const Use = z.strictObject({ name: z.string(), input: z.looseObject({}).default({}) });
+
+/** The tool list stays the same all through a conversation, so found tools are called through this one. */
+export const useTool = defineAction({
+  name: "use_tool",
+  description: "Call a tool that find_tools showed.",
+  input: Use,
+  plan() {
+    throw new Failure('use_tool takes {"name": "the tool", "input": {its arguments}}.');
+  },
+});
+
+/** The call that a `use_tool` call stands for; any other call as it is. */
+export function unwrap<Call extends { name: string; input: unknown }>(call: Call): Call {
+  return call.name === useTool.name ? { ...call, ...Use.safeParse(call.input).data } : call;
+}
+
+function words(text: string): string[] {
+  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
+  return (spaced.match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? []).map((word) =>
+    word.replace(/(?<=.{3})(ing|es|e|s|ed)$/, ""),
+  );
+}
+
+/** Rare words count most, and a word in the name counts more than one in the description. */
+function rank(actions: Action[], query: string): Action[] {
+  const indexed = actions.map((action) => ({
+    action,
+    name: new Set(words(action.name)),
+    description: new Set(words(action.description)),
+    score: query.includes(action.name) ? 100 + action.name.length : 0,
+  }));
+  for (const word of new Set(words(query))) {
+    const hits = indexed.filter(({ name, description }) => name.has(word) || description.has(word));
+    for (const hit of hits) hit.score += Math.log(1 + indexed.length / hits.length) * (hit.name.has(word) ? 2 : 1);
+  }
+  return indexed
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ action }) => action);
+}
