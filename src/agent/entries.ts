@@ -1,0 +1,145 @@
+// The saved conversation: an append-only list of entries, from which both the chat and each request derive.
+import type { Image } from "../actions/action.ts";
+import type { Result } from "../actions/dispatch.ts";
+import type { ToolSpec } from "../actions/registry.ts";
+import type { Finding } from "../actions/verify.ts";
+import type { Host } from "../host/host.ts";
+import type { Stage } from "../host/settings.ts";
+import type { Usage } from "./providers/model.ts";
+import { type ReplyPart, textOf } from "./transcript.ts";
+
+export interface UserEntry {
+  kind: "user";
+  text: string;
+  /** Paths of attached files. */
+  attachments?: string[];
+  images?: Image[];
+  /** It was sent mid-task. The model gets it at the next `steer` or `user` entry, not at its own place. */
+  steering?: boolean;
+}
+
+/** Which way a turn went, and with what. */
+export interface RouteEntry {
+  kind: "route";
+  route: "chat" | "tools" | "task" | "browser" | "computer";
+  model: string;
+  stage: Stage;
+}
+
+/** Freezes the start of every request until the next epoch, so that requests only append. */
+export interface EpochEntry {
+  kind: "epoch";
+  system: string;
+  tools: ToolSpec[];
+  /** The first entry that is sent word for word. */
+  from: number;
+  /** Pictures before this entry are no longer sent. */
+  picturesFrom: number;
+}
+
+/** How a turn ended, with the proof. */
+export interface Ending {
+  kind: "end";
+  /** `refused`: an action was blocked or not approved, whatever followed. */
+  status: "done" | "failed" | "refused" | "stopped";
+  /** Why it ended early. */
+  error?: string;
+  /** Claims in the reply that what happened does not bear out. */
+  corrections: string[];
+  verdict?: string;
+  findings: Finding[];
+}
+
+export type Entry =
+  | UserEntry
+  | RouteEntry
+  | { kind: "assistant"; parts: ReplyPart[]; model: string; usage?: Usage }
+  | ({ kind: "result"; call: string } & Result)
+  /** Mori's words to the person, such as a fallback or a slash command's answer. No model gets them. */
+  | { kind: "notice"; text: string }
+  | Ending
+  /** Mori's words to the model, such as the turn context. Replayed as sent, but no part of the chat. */
+  | { kind: "context"; text: string }
+  | { kind: "steer" }
+  | EpochEntry;
+
+export type Saved<E extends Entry = Entry> = E & { id: number; turn: string; at: number };
+
+const UNSEEN = ["context", "steer", "epoch"] as const;
+
+/** What people see. */
+export type ChatEntry = Saved<Exclude<Entry, { kind: (typeof UNSEEN)[number] }>>;
+
+export function isChat(entry: Saved): entry is ChatEntry {
+  return !(UNSEEN as readonly string[]).includes(entry.kind);
+}
+
+export interface EntryRow {
+  id: number;
+  turn: string;
+  data: string;
+  at: number;
+}
+
+export function revive<E extends Saved = Saved>({ data, ...row }: EntryRow): E {
+  return { ...JSON.parse(data), ...row };
+}
+
+export function saveEntry<E extends Entry>({ db, secrets }: Host, session: string, turn: string, given: E): Saved<E> {
+  const data = secrets.mask(JSON.stringify(given));
+  // The masked form is also what the model gets, or the next turn would send another prefix.
+  const entry: E = secrets.isMasked(data) ? JSON.parse(data) : given;
+  const at = Date.now();
+  const words = entry.kind === "user" ? entry.text : entry.kind === "assistant" ? textOf(entry.parts) : "";
+  const insert = (): number =>
+    db.run(
+      "INSERT INTO entries (session, turn, kind, data, at) VALUES (?, ?, ?, ?, ?)",
+      session,
+      turn,
+      entry.kind,
+      data,
+      at,
+    ).id;
+  const index = (id: number): number =>
+    db.run("INSERT INTO entry_words (rowid, text) VALUES (?, ?)", id, searchable(words)).id;
+  return { ...entry, id: words ? db.transaction(() => index(insert())) : insert(), turn, at };
+}
+
+/** Scripts that are written without spaces are indexed a character at a time, and found as phrases. */
+export function searchable(text: string): string {
+  return text.replace(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/gu, " $& ");
+}
+
+export function entriesFrom({ db }: Host, session: string, from: number): Saved[] {
+  return db
+    .all<EntryRow>("SELECT id, turn, data, at FROM entries WHERE session = ? AND id >= ? ORDER BY id", session, from)
+    .map(revive);
+}
+
+export function latestEntry<Kind extends Entry["kind"]>(
+  { db }: Host,
+  session: string,
+  kind: Kind,
+): Saved<Extract<Entry, { kind: Kind }>> | undefined {
+  const row = db.get<EntryRow>(
+    "SELECT id, turn, data, at FROM entries WHERE session = ? AND kind = ? ORDER BY id DESC",
+    session,
+    kind,
+  );
+  return row && revive(row);
+}
+
+/** The newest `limit` chat entries before `before`, oldest first. */
+export function chatEntries(
+  { db }: Host,
+  session: string,
+  limit: number,
+  before = Number.MAX_SAFE_INTEGER,
+): ChatEntry[] {
+  const sql = `SELECT id, turn, data, at FROM entries INDEXED BY entries_by_session
+    WHERE session = ? AND id < ? AND kind NOT IN ('${UNSEEN.join("', '")}') ORDER BY id DESC LIMIT ?`;
+  return db
+    .all<EntryRow>(sql, session, before, limit)
+    .map(revive<ChatEntry>)
+    .reverse();
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { createScope, type Scope } from "../actions/scope.ts";
+import type { Stage } from "../host/settings.ts";
+import type { Agent } from "./agent.ts";
+import { delegate } from "./delegate.ts";
+import type { Activity, SessionEvent } from "./events.ts";
+import type { Budget } from "./loop.ts";
+import type { Model } from "./providers/model.ts";
+import { findSession, type Session } from "./sessions.ts";
+import { STAGES } from "./stages.ts";
+import { Thread } from "./thread.ts";
+
+/** Choices for one turn, which leave the conversation's own as they are. */
+export interface TurnOptions {
+  stage?: Stage;
+  model?: string;
+  /** The scheduled job that this turn runs. */
+  job?: string;
+}
+
+/** The most characters of one result that any model gets. */
+const MOST_ROOM = 30_000;
+
+/** The live state of one turn, which its child loops share. */
+export class Turn {
+  readonly id = randomUUID();
+  readonly agent: Agent;
+  readonly session: Session;
+  readonly options: TurnOptions;
+  readonly stage: Stage;
+  readonly budget: Budget;
+  readonly thread: Thread;
+  readonly scope: Scope;
+  /** The conversation's strong model, once it is resolved. */
+  model?: Model;
+  /** The loop is over, so a new message starts the next turn instead of steering this one. */
+  closing = false;
+  readonly #stop = new AbortController();
+  #pause?: PromiseWithResolvers<void>;
+
+  constructor(agent: Agent, session: Session, options: TurnOptions) {
+    const { host, actions, questions } = agent;
+    this.agent = agent;
+    this.session = session;
+    this.options = options;
+    this.stage = options.stage ?? session.stage ?? host.settings.get().stage;
+    const { name, steps } = STAGES[this.stage];
+    this.budget = { stage: name, steps, left: steps };
+    this.thread = new Thread(agent, session.id, this.id);
+    this.scope = createScope({
+      host,
+      actions,
+      caller: "model",
+      session: session.id,
+      turn: this.id,
+      cwd: session.cwd,
+      job: options.job,
+      // Read each time, so that lowering it takes effect in the middle of a task.
+      level: () => findSession(host, session.id)?.level ?? host.settings.get().level,
+      named: (text) => this.#named(text),
+      unpaused: async () => this.#pause?.promise,
+      ask: (question, signal) => questions.ask(session.id, question, signal),
+      emit: (event) => this.emit(event),
+      delegate: (profile, task, context) => delegate(this, this.scope, profile, task, context),
+    });
+  }
+
+  get signal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  get activity(): Activity {
+    return this.#pause ? "paused" : "running";
+  }
+
+  emit(event: SessionEvent, session = this.session.id): void {
+    this.agent.events.emit({ session, ...event });
+  }
+
+  /** The turn's scope, with results cut to a size that the model can take. */
+  scopeFor(model: Model): Scope {
+    return { ...this.scope, room: Math.min(MOST_ROOM, Math.floor(model.contextWindow / 2)) };
+  }
+
+  pause(): void {
+    if (this.signal.aborted) return;
+    this.#pause ??= Promise.withResolvers();
+    this.emit({ type: "activity", activity: "paused" });
+  }
+
+  resume(): void {
+    if (!this.#pause) return;
+    this.#pause.resolve();
+    this.#pause = undefined;
+    this.emit({ type: "activity", activity: "running" });
+  }
+
+  stop(): void {
+    this.#stop.abort();
+    this.resume();
+  }
+
+  /** By whole names: "example.com" in a message does not name "ample.com". */
+  #named(text: string): boolean {
+    const sql =
+      "SELECT data ->> 'text' AS said FROM entries WHERE session = ? AND kind = 'user' AND instr(lower(data), lower(?))";
+    const whole = new RegExp(`(?<![\\w-])${RegExp.escape(text)}(?![\\w-]|\\.\\w)`, "i");
+    return this.agent.host.db.all<{ said: string }>(sql, this.session.id, text).some(({ said }) => whole.test(said));
+  }
+}
