@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
+import { z } from "zod";
+import { dispatch, type Result } from "../actions/dispatch.ts";
+import type { Answer, Question } from "../actions/question.ts";
+import { createScope, type Scope } from "../actions/scope.ts";
+import type { Agent } from "../agent/agent.ts";
+import { delegate } from "../agent/delegate.ts";
+import { createSession, workingFolder } from "../agent/sessions.ts";
+import { Turn } from "../agent/turn.ts";
+import { explain } from "../host/failure.ts";
+import { withEngine } from "./lifetime.ts";
+import { answerLines, parseJson } from "./lines.ts";
+import { answerQuestions, askInTerminal } from "./terminal.ts";
+import { EXIT, readFlags, UsageError } from "./usage.ts";
+
+const Line = z.strictObject({ action: z.string(), input: z.unknown().default({}) });
+const STATUS = { done: EXIT.done, failed: EXIT.failed, blocked: EXIT.refused, declined: EXIT.refused };
+
+export function main(args: string[]): Promise<number> {
+  const { values, positionals } = readFlags(args, { cwd: { type: "string" }, yes: { type: "boolean" } }, 2);
+  const [name, json = "{}"] = positionals;
+  if (!name) throw new UsageError("Name an action, or give - to read actions from standard input.");
+  const input = readInput(json);
+
+  return withEngine(async (agent, signal) => {
+    const ask = async (question: Question): Promise<Answer> => {
+      // --yes approves a step. It cannot stand in for a person who must log in, or lift a spending limit.
+      if (values.yes && (question.kind === "approval" || question.kind === "form"))
+        return { approved: true, word: question.word };
+      return name === "-" ? { approved: false, unattended: true } : askInTerminal(question);
+    };
+    answerQuestions(agent, ask);
+    const scope = personalScope(agent, workingFolder(agent.host, resolve(values.cwd ?? ".")), ask);
+    let status: number = EXIT.done;
+    const act = async (name: string, input: unknown): Promise<Result> => {
+      const result = await dispatch({ id: randomUUID(), name, input }, scope, signal);
+      status = Math.max(status, scope.evidence.refused ? EXIT.refused : STATUS[result.status]);
+      return result;
+    };
+
+    if (name === "-") {
+      const answer = async ({ action, input }: z.infer<typeof Line>): Promise<object> => {
+        const { status, text } = await act(action, input);
+        return { ok: status === "done", text };
+      };
+      await answerLines(Line, signal, answer, (text) => {
+        status = Math.max(status, EXIT.failed);
+        return { ok: false, text };
+      });
+    } else {
+      const { text, status } = await act(name, input);
+      (status === "done" ? process.stdout : process.stderr).write(text.endsWith("\n") ? text : `${text}\n`);
+    }
+    return status;
+  });
+}
+
+function readInput(json: string): unknown {
+  try {
+    return parseJson(json, "The action's input");
+  } catch (error) {
+    throw new UsageError(explain(error));
+  }
+}
+
+/** The person wrote every argument, so everything counts as named by them. */
+function personalScope(agent: Agent, cwd: string, ask: Scope["ask"]): Scope {
+  const { host, actions } = agent;
+  const scope = createScope({
+    host,
+    actions,
+    cwd,
+    ask,
+    caller: "person",
+    session: randomUUID(),
+    named: () => true,
+    // Only an action that needs a model leaves a conversation behind.
+    async delegate(profile, task, context) {
+      const turn = new Turn(agent, createSession(host, { cwd, title: task.slice(0, 80) }), {});
+      turn.thread.append({ kind: "user", text: task });
+      const outcome = await delegate(turn, turn.scope, profile, task, context);
+      scope.evidence.refused ||= turn.scope.evidence.refused;
+      return outcome;
+    },
+  });
+  return scope;
+}

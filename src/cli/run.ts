@@ -1,0 +1,49 @@
+import { resolve } from "node:path";
+import { text as readAll } from "node:stream/consumers";
+import type { Agent } from "../agent/agent.ts";
+import { createSession, findSession, type Session, updateSession } from "../agent/sessions.ts";
+import { Stage } from "../host/settings.ts";
+import { connectAll } from "../server/connections.ts";
+import { withEngine } from "./lifetime.ts";
+import { report } from "./report.ts";
+import { answerQuestions, askInTerminal } from "./terminal.ts";
+import { EXIT, readFlags, UsageError } from "./usage.ts";
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = readFlags(args, {
+    cwd: { type: "string" },
+    stage: { type: "string" },
+    model: { type: "string" },
+    session: { type: "string" },
+    attach: { type: "string", multiple: true },
+    json: { type: "boolean" },
+  });
+  const given = positionals.join(" ");
+  const text = given === "-" ? await readAll(process.stdin) : given;
+  if (!text.trim()) throw new UsageError('Say what to do, as in: mori run "list the files here".');
+  const stage = Stage.optional().safeParse(values.stage?.toLowerCase());
+  if (!stage.success)
+    throw new UsageError(`There is no stage "${values.stage}". The stages are ${Stage.options.join(", ")}.`);
+
+  return withEngine(async (agent, signal) => {
+    const { id } = openSession(agent, values.session, values.cwd && resolve(values.cwd));
+    agent.events.on(
+      values.json ? (event) => event.session && process.stdout.write(`${JSON.stringify(event)}\n`) : report(agent, id),
+    );
+    answerQuestions(agent, askInTerminal);
+    await Promise.race([connectAll(agent), new Promise((stopped) => signal.addEventListener("abort", stopped))]);
+    if (signal.aborted) return EXIT.stopped;
+
+    const attachments = values.attach?.map((path) => resolve(path));
+    const { done } = await agent.send(id, { text, attachments }, { stage: stage.data, model: values.model });
+    signal.addEventListener("abort", () => agent.stop(id));
+    return EXIT[(await done).status];
+  });
+}
+
+/** A conversation that is continued keeps its working folder unless one is given. */
+function openSession({ host }: Agent, id: string | undefined, cwd: string | undefined): Session {
+  return id && findSession(host, id)
+    ? updateSession(host, id, { cwd })
+    : createSession(host, { id, cwd: cwd ?? process.cwd() });
+}
