@@ -1,3 +1,19 @@
-import type { Action } from "../action.ts";
+import { z } from "zod";
+import { type Action, defineAction } from "../action.ts";
 
-export const shellActions: Action[] = [];
+const RunInput = z.strictObject({
+  command: z.string().min(1),
+  background: z.boolean().optional(),
+  timeout_seconds: z.number().positive().optional(),
+  outside_sandbox: z.boolean().optional(),
+});
+export type RunInput = z.infer<typeof RunInput>;
+
+const runCommand = defineAction({
+  name: "run_command",
+  description: `Run a ${process.platform === "win32" ? "PowerShell" : "bash"} command in the working folder. Use background for servers.`,
+  input: RunInput,
+  plan: async (input, scope) => (await import("./plan.ts")).planCommand(input, scope),
+});
+
+export const shellActions: Action[] = [runCommand];
