@@ -1,0 +1,3 @@
+export const readingJobs = {
+  toMarkdown: async () => (await import("./markdown.ts")).toMarkdown,
+};
