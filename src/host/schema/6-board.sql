@@ -7,9 +7,9 @@ CREATE TABLE cards (
   position INTEGER NOT NULL,
   -- Who filed it: person, model or mcp.
   source TEXT NOT NULL,
-  -- The conversation of its latest run, and that run's turn for as long as its ending is awaited.
+  -- The conversation of its latest run.
   session TEXT REFERENCES sessions (id) ON DELETE SET NULL,
-  turn TEXT,
+  running INTEGER NOT NULL DEFAULT 0,
   -- How its latest run ended.
   status TEXT,
   verdict TEXT,
