@@ -1,0 +1,29 @@
+import { Dynamic, type JSX } from "@solidjs/web";
+import { Globe, Plug, Send, SlidersHorizontal } from "lucide";
+import { createMemo, For } from "solid-js";
+import { NavLink } from "../shell/nav-link.tsx";
+import { view } from "../state/view.ts";
+import { Connections } from "./connections.tsx";
+import { General } from "./general.tsx";
+import { Messaging } from "./messaging.tsx";
+import { Web } from "./web.tsx";
+import "./settings.css";
+
+const SECTIONS = [
+  { view: "settings/general", name: "General", icon: SlidersHorizontal, component: General },
+  { view: "settings/connections", name: "Connections", icon: Plug, component: Connections },
+  { view: "settings/messaging", name: "Messaging", icon: Send, component: Messaging },
+  { view: "settings/web", name: "Web and browser", icon: Globe, component: Web },
+] as const;
+
+export function SettingsScreen(): JSX.Element {
+  const current = createMemo(() => SECTIONS.find((section) => section.view === view()) ?? SECTIONS[0]);
+  return (
+    <div class="settings">
+      <nav class="settings-nav" aria-label="Settings">
+        <For each={SECTIONS}>{(section) => <NavLink {...section} current={section === current()} />}</For>
+      </nav>
+      <Dynamic component={current().component} />
+    </div>
+  );
+}
