@@ -66,6 +66,8 @@ export interface Outcome {
   receipts?: Receipt[];
   /** A later result with the same key makes this one worthless, as with page snapshots. */
   fleeting?: string;
+  /** The conversation of the child loop that did the work. */
+  child?: string;
 }
 
 /** Infers an action's input type from its schema. */

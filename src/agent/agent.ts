@@ -3,14 +3,16 @@ import type { Registry } from "../actions/registry.ts";
 import { createEmitter } from "../host/emitter.ts";
 import { explain, Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { follow } from "./afterwards.ts";
 import { attach } from "./attachments.ts";
-import { builtinCommands, type Command, parseCommand } from "./commands.ts";
-import type { Ending, UserEntry } from "./entries.ts";
+import { type Command, parseCommand, runCommand } from "./commands.ts";
+import type { Ending, Saved, UserEntry } from "./entries.ts";
 import type { Activity, Event } from "./events.ts";
 import { createQuestions, type Questions } from "./questions.ts";
 import { respond } from "./respond.ts";
 import { claimTurn, releaseTurn } from "./running.ts";
 import { getSession, updateSession } from "./sessions.ts";
+import { builtinCommands } from "./slash/index.ts";
 import { splitStage } from "./stages.ts";
 import { Thread } from "./thread.ts";
 import { Turn, type TurnOptions } from "./turn.ts";
@@ -41,6 +43,7 @@ export class Agent {
   /** Each gives the slash commands that it has just now. */
   readonly commandSources: (() => Command[])[] = [() => builtinCommands];
   readonly #running = new Map<string, { turn: Turn; done: Promise<Ending> }>();
+  #quitting = false;
 
   constructor(host: Host, actions: Registry) {
     this.host = host;
@@ -67,12 +70,12 @@ export class Agent {
     return [...this.#running.keys()];
   }
 
-  async send(id: string, input: UserInput, options: TurnOptions = {}): Promise<Sent> {
+  async send(id: string, input: UserInput, options: TurnOptions & { alone?: boolean } = {}): Promise<Sent> {
     const session = getSession(this.host, id);
     let said = input.text;
     const slash = parseCommand(said, this.commands());
     if (slash) {
-      const result = await slash.command.run(slash.argument, session, this);
+      const result = await runCommand(slash, session, this, options.alone);
       if (!("prompt" in result)) return this.#answer(id, result);
       said = result.prompt;
     }
@@ -80,10 +83,17 @@ export class Agent {
       throw new Failure("The message is empty. Say what you would like done.");
 
     const { text, stage = options.stage } = splitStage(said);
-    const entry: UserEntry = { kind: "user", text, ...(await attach(this.host, session.cwd, input.attachments ?? [])) };
+    const relayed = options.relayed || slash !== undefined || undefined;
+    const entry: UserEntry = {
+      kind: "user",
+      text,
+      relayed,
+      ...(await attach(this.host, session.cwd, input.attachments ?? [])),
+    };
     let running = this.#running.get(id);
     for (; running && (running.turn.closing || running.turn.signal.aborted); running = this.#running.get(id))
       await running.done;
+    if (this.#quitting) throw new Failure("Mori is closing. Send the message again once it has started.");
     if (!running) return this.#start(id, entry, { ...options, stage });
     running.turn.thread.append({ ...entry, steering: true });
     return { as: "steering", turn: running.turn.id, done: running.done };
@@ -97,6 +107,7 @@ export class Agent {
   }
 
   async close(): Promise<void> {
+    this.#quitting = true;
     await Promise.all(this.busy().map((session) => this.stop(session)));
     await this.host.close();
   }
@@ -112,18 +123,21 @@ export class Agent {
     const title = getSession(this.host, id).title || titleOf(this.host.secrets.mask(entry.text));
     const turn = new Turn(this, updateSession(this.host, id, { title }), options);
     claimTurn(this.host, id, turn.id);
-    turn.thread.append(entry);
+    const message = turn.thread.append(entry);
     const { promise: done, resolve } = Promise.withResolvers<Ending>();
     this.#running.set(id, { turn, done });
     turn.emit({ type: "activity", activity: "running" });
-    void this.#run(turn).then(resolve);
+    void this.#run(turn, message).then(resolve);
     return { as: "turn", turn: turn.id, done };
   }
 
-  async #run(turn: Turn): Promise<Ending> {
+  async #run(turn: Turn, message: Saved<UserEntry>): Promise<Ending> {
     let ending: Ending;
     try {
-      ending = turn.thread.append(await respond(turn));
+      const conclude = follow(turn, message);
+      ending = await respond(turn, message);
+      conclude(ending, this.#quitting);
+      turn.thread.append(ending);
       releaseTurn(this.host, turn.id);
     } catch (error) {
       // Most likely the disk is full. The person is told even though the ending cannot be saved.

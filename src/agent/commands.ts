@@ -1,3 +1,4 @@
+import { explain } from "../host/failure.ts";
 import type { Agent } from "./agent.ts";
 import type { Session } from "./sessions.ts";
 
@@ -10,14 +11,31 @@ export interface Command {
   /** How its arguments are written, such as "[provider/model]". */
   usage?: string;
   description: string;
-  run(argument: string, session: Session, agent: Agent): CommandResult | Promise<CommandResult>;
+  /** `alone`: no conversation goes on after it, as with `mori run` without `--session`, so it is about all of them. */
+  run(argument: string, session: Session, agent: Agent, alone?: boolean): CommandResult | Promise<CommandResult>;
 }
 
-export const builtinCommands: Command[] = [];
+export interface Invocation {
+  command: Command;
+  argument: string;
+}
 
 /** Only a slash followed by a known name is a command; a path or other prose is not. */
-export function parseCommand(text: string, commands: Command[]): { command: Command; argument: string } | undefined {
+export function parseCommand(text: string, commands: Command[]): Invocation | undefined {
   const [, name, argument = ""] = /^\s*\/(\S+)(?:\s+(.*))?$/s.exec(text) ?? [];
   const command = commands.find((command) => command.name.toLowerCase() === name?.toLowerCase());
   return command && { command, argument: argument.trim() };
+}
+
+export async function runCommand(
+  { command, argument }: Invocation,
+  session: Session,
+  agent: Agent,
+  alone?: boolean,
+): Promise<CommandResult> {
+  try {
+    return await command.run(argument, session, agent, alone);
+  } catch (error) {
+    return { text: explain(error), failed: true };
+  }
 }

@@ -1,13 +1,13 @@
-import type { Action, Outcome, RunContext } from "../actions/action.ts";
-import { toolSpec } from "../actions/registry.ts";
+import type { Outcome, RunContext } from "../actions/action.ts";
 import type { Profile, Scope } from "../actions/scope.ts";
-import { explain } from "../host/failure.ts";
+import { explain, Failure } from "../host/failure.ts";
+import { runSubtask, SUBTASK, updatePlan } from "./actions.ts";
+import { buildHead, findActions } from "./context/head.ts";
+import { turnContext } from "./context/turn-context.ts";
 import { runLoop, Unfinished } from "./loop.ts";
-import { systemPrompt, turnContext } from "./prompt.ts";
+import { memorySnapshot } from "./memory/facts.ts";
 import { resolveModel } from "./providers/resolve.ts";
 import { createSession } from "./sessions.ts";
-import { metered } from "./spending.ts";
-import { STAGES } from "./stages.ts";
 import { Thread } from "./thread.ts";
 import type { Turn } from "./turn.ts";
 
@@ -21,44 +21,52 @@ export async function delegate(
 ): Promise<Outcome> {
   const { agent } = turn;
   const model = turn.model ?? (await resolveModel(agent.host, turn.session.model ?? undefined)).model;
-  const { id } = createSession(agent.host, { parent: turn.session.id, title: task.slice(0, 80), cwd: parent.cwd });
-  context.progress({ child: id });
-
+  const { id: child } = createSession(agent.host, {
+    parent: turn.session.id,
+    title: task.slice(0, 80),
+    cwd: parent.cwd,
+  });
+  context.progress({ child });
   const scope: Scope = {
     ...turn.scopeFor(model),
     turnstile: parent.turnstile.inner,
-    emit: (event) => turn.emit(event, id),
-    delegate: (...next) => delegate(turn, scope, ...next),
+    emit: (event) => turn.emit(event, child),
+    async delegate(next, ...rest) {
+      if (next === SUBTASK || profile !== SUBTASK)
+        throw new Failure("This work cannot be handed on again. Do it yourself.");
+      return delegate(turn, scope, next, ...rest);
+    },
   };
-  const thread = new Thread(agent, id, turn.id);
-  thread.begin({
-    system: `${systemPrompt(scope, true)}\n\n${profile.prompt}`,
-    tools: (await actionsOf(profile, scope)).map(toolSpec),
+
+  const usual = scope.actions.advertised().filter((action) => action !== runSubtask && action !== updatePlan);
+  const head = await buildHead(scope, [profile], profile.actions ? await findActions(profile.actions, scope) : usual);
+  const thread = new Thread(agent, child, turn.id);
+  thread.append({ kind: "user", text: task, relayed: true });
+  thread.append({ kind: "context", text: turnContext(scope, task, "tools", false) });
+  const loop = turn.loop({
+    thread,
+    model,
+    scope,
+    head,
+    memory: () => memorySnapshot(agent.host),
+    computer: profile.computer,
   });
-  thread.append({ kind: "user", text: task });
-  thread.append({ kind: "context", text: turnContext(scope) });
+
+  const outsideBefore = scope.evidence.outside.length;
+  // A report on outside text may repeat its instructions, so it is marked the same way.
+  const marks = (): Pick<Outcome, "child" | "outside"> => ({
+    child,
+    outside: scope.evidence.outside.length > outsideBefore ? "a helper that read outside text" : undefined,
+  });
   try {
-    const text = await runLoop({
-      thread,
-      model: metered(agent, model, scope),
-      options: { effort: STAGES[turn.stage].effort, computer: profile.computer },
-      scope,
-      budget: turn.budget,
-      signal: context.signal,
-      onDelta: (delta) => turn.emit({ type: "delta", ...delta }, id),
-    });
-    return { text };
+    const text = await (profile === SUBTASK ? turn.subtasks(() => runLoop(loop)) : runLoop(loop));
+    return { text, ...marks() };
   } catch (error) {
     context.signal.throwIfAborted();
     return {
       failed: true,
       text: [explain(error), error instanceof Unfinished && error.reply].filter(Boolean).join("\n"),
+      ...marks(),
     };
   }
-}
-
-export async function actionsOf({ actions: names }: Pick<Profile, "actions">, { actions }: Scope): Promise<Action[]> {
-  return names
-    ? (await Promise.all(names.map(actions.find))).filter((action) => action !== undefined)
-    : actions.advertised();
 }

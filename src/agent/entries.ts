@@ -16,6 +16,8 @@ export interface UserEntry {
   images?: Image[];
   /** It was sent mid-task. The model gets it at the next `steer` or `user` entry, not at its own place. */
   steering?: boolean;
+  /** Others may have written it, as with a card or a subtask, so no facts are drawn from it. */
+  relayed?: boolean;
 }
 
 /** Which way a turn went, and with what. */
@@ -24,17 +26,42 @@ export interface RouteEntry {
   route: "chat" | "tools" | "task" | "browser" | "computer";
   model: string;
   stage: Stage;
+  /** The model's context window, in tokens. */
+  window: number;
+}
+
+/** The system prompt and the tools. */
+export interface Head {
+  instructions: string;
+  /** The part that a reply without tools gets too: system, persona and AGENTS.md. */
+  about: string;
+  tools: ToolSpec[];
+  profiles: string[];
+}
+
+/** What stands in for the entries that have left the window. */
+export interface Summary {
+  text: string;
+  rules: string[];
 }
 
 /** Freezes the start of every request until the next epoch, so that requests only append. */
 export interface EpochEntry {
   kind: "epoch";
-  system: string;
-  tools: ToolSpec[];
-  /** The first entry that is sent word for word. */
+  head: Head;
+  /** The memory snapshot. */
+  memory: string;
+  summary?: Summary;
+  /** The entries from which messages, tool steps and pictures are still sent. */
   from: number;
-  /** Pictures before this entry are no longer sent. */
+  stepsFrom: number;
   picturesFrom: number;
+  /** Results from before the epoch are cut to this many characters. */
+  clip?: number;
+  /** The user asked for all before this entry to be summarised, which the next turn does first. */
+  owed?: number;
+  /** A size that a model refused as too long. */
+  learned?: { model: string; tokens: number };
 }
 
 /** How a turn ended, with the proof. */
@@ -61,11 +88,13 @@ export type Entry =
   /** Mori's words to the model, such as the turn context. Replayed as sent, but no part of the chat. */
   | { kind: "context"; text: string }
   | { kind: "steer" }
+  /** Written in the background, for the next turn to start an epoch at `upTo`. */
+  | { kind: "summary"; summary: Summary; upTo: number }
   | EpochEntry;
 
 export type Saved<E extends Entry = Entry> = E & { id: number; turn: string; at: number };
 
-const UNSEEN = ["context", "steer", "epoch"] as const;
+const UNSEEN = ["context", "steer", "summary", "epoch"] as const;
 
 /** What people see. */
 export type ChatEntry = Saved<Exclude<Entry, { kind: (typeof UNSEEN)[number] }>>;
@@ -110,10 +139,15 @@ export function searchable(text: string): string {
   return text.replace(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/gu, " $& ");
 }
 
-export function entriesFrom({ db }: Host, session: string, from: number): Saved[] {
-  return db
-    .all<EntryRow>("SELECT id, turn, data, at FROM entries WHERE session = ? AND id >= ? ORDER BY id", session, from)
-    .map(revive);
+/** The entries that requests are built from, oldest first. */
+export function entriesOf(
+  { db }: Host,
+  session: string,
+  { from, stepsFrom }: Pick<EpochEntry, "from" | "stepsFrom">,
+): Saved[] {
+  const sql = `SELECT id, turn, data, at FROM entries INDEXED BY entries_by_session
+    WHERE session = ? AND id >= ? AND kind NOT IN ('epoch', 'summary') AND (kind != 'result' OR id >= ?) ORDER BY id`;
+  return db.all<EntryRow>(sql, session, from, stepsFrom).map(revive);
 }
 
 export function latestEntry<Kind extends Entry["kind"]>(

@@ -1,6 +1,7 @@
 import { dispatch, type Result } from "../actions/dispatch.ts";
 import type { Scope } from "../actions/scope.ts";
 import { Failure } from "../host/failure.ts";
+import type { ContextWindow } from "./context/window.ts";
 import { type Delta, type Model, type ModelRequest, ProviderError, type Reply } from "./providers/model.ts";
 import { countRepeats, WARN_AT } from "./repeats.ts";
 import type { Thread } from "./thread.ts";
@@ -15,6 +16,7 @@ export interface Budget {
 
 export interface Loop {
   thread: Thread;
+  window: ContextWindow;
   model: Model;
   options: Pick<ModelRequest, "effort" | "computer">;
   scope: Scope;
@@ -66,7 +68,6 @@ export async function runLoop(loop: Loop): Promise<string> {
       );
     }
     if (calls.length === 0 && stop !== "paused") {
-      if (thread.steered) continue;
       if (stop === "truncated")
         throw new Unfinished('The reply reached the model\'s length limit. Say "continue" for the rest.', text);
       if (!text.trim())
@@ -81,39 +82,31 @@ export async function runLoop(loop: Loop): Promise<string> {
         text,
       );
     if (repeated === WARN_AT) {
-      tell(
-        thread,
+      thread.tell(
         "Warning: you have repeated the same call three times with the same result. Do something else, or say what blocks you. One more repeat ends the turn.",
       );
     }
     if (--budget.left <= 0)
-      tell(thread, "The step budget is spent. Call no more tools. Tell the user what is done, and what is left.");
+      thread.tell("The step budget is spent. Call no more tools. Tell the user what is done, and what is left.");
   }
-}
-
-function tell(thread: Thread, text: string): void {
-  thread.append({ kind: "context", text: `[Mori] ${text}` });
 }
 
 /** One reply, committed. If it breaks off, its text so far is kept, and never a call that could be half-made. */
 async function step(loop: Loop): Promise<Reply> {
-  const { thread, model, signal } = loop;
+  const { thread, window, model, signal } = loop;
   await loop.scope.unpaused(signal);
   signal.throwIfAborted();
+  const request = { ...(await window.prompt()), ...loop.options, cacheKey: thread.session };
   let draft = "";
   try {
-    const reply = await model.complete(
-      { ...thread.prompt(), ...loop.options, cacheKey: thread.session },
-      signal,
-      (delta) => {
-        if (delta.part !== "reasoning") draft = delta.part === "text" ? draft + delta.text : "";
-        loop.onDelta(delta);
-      },
-    );
+    const reply = await model.complete(request, signal, (delta) => {
+      if (delta.part !== "reasoning") draft = delta.part === "text" ? draft + delta.text : "";
+      loop.onDelta(delta);
+    });
     thread.append({ kind: "assistant", parts: reply.parts, model: model.id, usage: reply.usage });
     return reply;
   } catch (error) {
-    if (error instanceof ProviderError && (await thread.recover(error.trouble))) return step(loop);
+    if (error instanceof ProviderError && (await window.recover(error.trouble))) return step(loop);
     if (draft.trim()) thread.append({ kind: "assistant", parts: [{ type: "text", text: draft }], model: model.id });
     throw error;
   }

@@ -1,12 +1,17 @@
 import { randomUUID } from "node:crypto";
+import limit from "p-limit";
 import { createScope, type Scope } from "../actions/scope.ts";
 import type { Stage } from "../host/settings.ts";
 import type { Agent } from "./agent.ts";
+import { ContextWindow } from "./context/window.ts";
 import { delegate } from "./delegate.ts";
+import type { Head } from "./entries.ts";
 import type { Activity, SessionEvent } from "./events.ts";
-import type { Budget } from "./loop.ts";
+import type { Budget, Loop } from "./loop.ts";
 import type { Model } from "./providers/model.ts";
+import { fastModel } from "./providers/resolve.ts";
 import { findSession, type Session } from "./sessions.ts";
+import { metered } from "./spending.ts";
 import { STAGES } from "./stages.ts";
 import { Thread } from "./thread.ts";
 
@@ -16,10 +21,24 @@ export interface TurnOptions {
   model?: string;
   /** The scheduled job that this turn runs. */
   job?: string;
+  /** Others may have written the message, as with a card that came through MCP. */
+  relayed?: boolean;
+}
+
+/** What differs between the loops of one turn. */
+export interface LoopParts {
+  thread: Thread;
+  model: Model;
+  scope: Scope;
+  head: Head;
+  memory(): string;
+  computer?: boolean;
+  toolless?: string;
 }
 
 /** The most characters of one result that any model gets. */
 const MOST_ROOM = 30_000;
+const MOST_SUBTASKS = 3;
 
 /** The live state of one turn, which its child loops share. */
 export class Turn {
@@ -31,6 +50,7 @@ export class Turn {
   readonly budget: Budget;
   readonly thread: Thread;
   readonly scope: Scope;
+  readonly subtasks = limit(MOST_SUBTASKS);
   /** The conversation's strong model, once it is resolved. */
   model?: Model;
   /** The loop is over, so a new message starts the next turn instead of steering this one. */
@@ -80,6 +100,22 @@ export class Turn {
   /** The turn's scope, with results cut to a size that the model can take. */
   scopeFor(model: Model): Scope {
     return { ...this.scope, room: Math.min(MOST_ROOM, Math.floor(model.contextWindow / 2)) };
+  }
+
+  /** A loop that spends this turn's budget and obeys its Stop. */
+  loop({ thread, model, scope, head, memory, computer, toolless }: LoopParts): Loop {
+    const { agent, budget, signal } = this;
+    const summariser = async (): Promise<Model> => metered(agent, await fastModel(agent.host, model), scope);
+    return {
+      thread,
+      window: new ContextWindow(thread, head, memory, { model, summariser, signal, toolless }),
+      model: metered(agent, model, scope),
+      options: { effort: STAGES[this.stage].effort, computer },
+      scope,
+      budget,
+      signal,
+      onDelta: (delta) => this.emit({ type: "delta", ...delta }, thread.session),
+    };
   }
 
   pause(): void {

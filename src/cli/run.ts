@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import type { Agent } from "../agent/agent.ts";
-import { createSession, findSession, type Session, updateSession } from "../agent/sessions.ts";
+import { createSession, deleteSession, findSession, type Session, updateSession } from "../agent/sessions.ts";
 import { Stage } from "../host/settings.ts";
 import { connectAll } from "../server/connections.ts";
 import { withEngine } from "./lifetime.ts";
@@ -35,7 +35,9 @@ export async function main(args: string[]): Promise<number> {
     if (signal.aborted) return EXIT.stopped;
 
     const attachments = values.attach?.map((path) => resolve(path));
-    const { done } = await agent.send(id, { text, attachments }, { stage: stage.data, model: values.model });
+    const alone = !values.session;
+    const { as, done } = await agent.send(id, { text, attachments }, { stage: stage.data, model: values.model, alone });
+    if (alone && as === "command") deleteSession(agent.host, id);
     signal.addEventListener("abort", () => agent.stop(id));
     return EXIT[(await done).status];
   });

@@ -20,7 +20,8 @@ export type Topic =
   | "board"
   | "goals"
   | "memory"
-  | "schedules";
+  | "schedules"
+  | "window";
 
 /** What Mori needs for itself. Code reads the environment and the user's folders from here, never from the process. */
 export interface Host {

@@ -35,7 +35,7 @@ export function createApi(server: Server): Hono {
     );
   }
   app.use(limitTo(1));
-  servePage(app, access);
+  servePage(app, server);
 
   app.notFound((c) => c.json({ error: `There is no ${c.req.method} ${c.req.path}. See /api/openapi.json.` }, 404));
   app.onError((error, c) => {

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Hono } from "hono";
 import { assetFolder } from "../host/runtime/runtime.ts";
-import type { Access } from "./access.ts";
+import type { Server } from "./route.ts";
 
 /** The page runs only its own script, and loads nothing from anywhere else, whatever text it is given to show. */
 const POLICY = [
@@ -28,7 +28,7 @@ const TYPES: Record<string, string> = {
 const UNBUILT = "Mori's page has not been built. Run `npm run compile` in its source folder, then reload.";
 
 /** Serves the UI, and trades a one-time code for the token. */
-export function servePage(app: Hono, access: Access): void {
+export function servePage(app: Hono, { access }: Server): void {
   app.post("/login", async (c) => {
     const token = access.redeem(await c.req.text());
     return token

@@ -2,32 +2,27 @@ import { isAbsolute } from "node:path";
 import { displayPath } from "../../actions/paths.ts";
 import type { Scope } from "../../actions/scope.ts";
 import { type Finding, verify } from "../../actions/verify.ts";
-import type { Ending } from "../entries.ts";
-import type { Turn } from "../turn.ts";
-import { correctClaims } from "./claims.ts";
+import { type Correction, correctClaims, type Occasion } from "./honesty.ts";
 
 const MOST_NAMED = 12;
 
-export interface Said {
-  /** The model's last words. */
-  reply: string;
-  /** Why the loop ended early. */
-  error?: string;
-  /** Claims that were kept from the person while the reply streamed. */
-  blocked: string[];
+export interface Proof {
+  findings: Finding[];
+  corrections: Correction[];
+  verdict?: string;
+  holds: boolean;
 }
 
-/** Holds what was done, and what the reply says was done, against the world as it is now. */
-export async function prove({ scope, signal }: Turn, { reply, error, blocked }: Said): Promise<Ending> {
-  const findings = await verify(scope.evidence);
-  const corrections = correctClaims(reply, scope);
-  const failed =
-    error || corrections.length > 0 || blocked.length > 0 || findings.some(({ state }) => state === "failed");
-  const status = scope.evidence.refused ? "refused" : signal.aborted ? "stopped" : failed ? "failed" : "done";
-  return { kind: "end", status, error, corrections, verdict: verdictLine(findings, scope), findings };
+/** Holds what was done, and what the replies say was done, against the world as it is now. */
+export async function prove(replies: string[], occasion: Occasion): Promise<Proof> {
+  const findings = await verify(occasion.scope.evidence);
+  const all = replies.flatMap((reply) => correctClaims(reply, occasion));
+  const corrections = [...new Map(all.map((correction) => [correction.text, correction])).values()];
+  const holds = corrections.length === 0 && findings.every(({ state }) => state !== "failed");
+  return { findings, corrections, verdict: verdictLine(findings, occasion.scope), holds };
 }
 
-export function verdictLine(findings: Finding[], scope: Scope): string | undefined {
+function verdictLine(findings: Finding[], scope: Scope): string | undefined {
   if (findings.length === 0) return undefined;
   const checked = findings.filter(({ state }) => state !== "unchecked");
   const failed = checked.filter(({ state }) => state === "failed");

@@ -1,4 +1,4 @@
-import { type AssistantMessage, callsOf, type Message, type ReplyPart, type ToolMessage } from "./transcript.ts";
+import { type AssistantMessage, callsOf, type Message, type ReplyPart, type ToolMessage } from "../transcript.ts";
 
 const CANCELLED =
   "Cancelled: the turn ended before this call returned. Check whether it took effect before you repeat it.";
