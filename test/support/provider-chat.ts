@@ -51,10 +51,16 @@ export const chat = {
       reasoning_content: reasoning,
     } of messages) {
       const { text, images } = contentOf(content);
-      // A result holds only text here, so its pictures follow in a message that names the call.
-      const result = images.length > 0 && seen.find((earlier) => earlier.call && text.endsWith(` ${earlier.call}]`));
-      if (result) result.images = images;
-      else if (role === "assistant") {
+      // A result holds only text here, so its pictures follow in a user message, after a line that names the call.
+      if (role === "user" && Array.isArray(content)) {
+        let result;
+        const rest = content.filter((part) => {
+          if (part.text) result = seen.find(({ call }) => call && part.text.endsWith(` ${call}]`));
+          result?.images.push(...contentOf([part]).images);
+          return !result;
+        });
+        if (rest.length > 0) seen.push({ role, ...contentOf(rest) });
+      } else if (role === "assistant") {
         const made = calls.map(({ id, function: { name, arguments: json } }) => ({ id, name, json }));
         seen.push({ role, text, images, reasoning: reasoning ?? "", calls: made });
       } else if (role !== "system") seen.push({ role, text, images, ...(call && { call }) });
