@@ -25,7 +25,7 @@ export const memoryRoutes: Route[] = [
     query: z.object({
       kind: z.enum(["fact", "playbook", "lesson"]).default("fact"),
       q: z.string().optional(),
-      limit: z.coerce.number().int().min(1).max(1000).default(100),
+      limit: z.coerce.number().int().min(1).default(100),
       before: z.coerce.number().int().optional(),
     }),
     handle: ({ agent: { host }, query: { kind, q, limit, before } }): MemoryView[] =>
