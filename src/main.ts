@@ -27,13 +27,10 @@ async function main(args: string[]): Promise<number> {
   return (await load()).main(rest);
 }
 
-// A reader such as `head` may leave early, which is no reason to abandon a turn halfway.
-process.stdout.on("error", () => {});
-
 const status = await main(process.argv.slice(2)).catch((error: unknown) => {
   const wrongUsage = error instanceof UsageError;
   console.error(`mori: ${explain(error)}${wrongUsage ? " See mori --help." : ""}`);
   return wrongUsage ? EXIT.usage : EXIT.failed;
 });
-// Exiting outright keeps an idle socket from holding the process, but what was written must be out first.
-process.stdout.write("", () => process.exit(status));
+// Exiting outright keeps an idle socket from holding the process.
+process.exit(status);

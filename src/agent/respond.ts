@@ -15,7 +15,9 @@ import { chooseRoute } from "./router.ts";
 import { textOf } from "./transcript.ts";
 import type { Turn } from "./turn.ts";
 
-const PROFILES: Record<string, () => Promise<Profile>> = {};
+const PROFILES: Record<string, () => Promise<Profile>> = {
+  browser: async () => (await import("../actions/browser/profile.ts")).browserProfile,
+};
 
 /** What a turn has said so far, to be held against what it did. */
 interface Said extends Occasion {

@@ -53,16 +53,20 @@ const MIGHT_NEED_TOOLS = new RegExp(
     weather forecast temperature price prices cost costs worth stocks? rates? score won win winning president minister ceo leader champion richest population version
     release released trending happening going open running installed status left free errors? bugs? wrong failing fail broken code function line logs? output port
     disk memory cpu battery ram process(?:es)? screen clipboard computer machine laptop system wifi ip network branch commit git inbox e-?mails? mail messages? calendar
-    meeting schedule board goals? tasks? cards? notes? report plan total budget remember remind forget recall search look find check read run send save post
+    meeting schedule board goals? tasks? cards? notes? says? report plan total budget remember remind forget recall search look find check read run send save post
     buy order book call download online web internet link tools? mcp`)}\\b`,
   "i",
 );
 /** "Who is…" and "how much is…" ask for a present state, whatever follows. */
 const PRESENT_STATE =
-  /\b(who (is|are)|who's|how much (is|are|does|do)|how (is|are) |(is|are) (in|inside|on|under|up)\b|did you|have you|you (do|did|make|made|change))/i;
+  /\b(who (is|are)|who's|how much (is|are|does|do)|how (is|are) |(is|are) (in|inside|on|under|up)\b|how (did|was)|(about|for) me|did you|have you|you (do|did|make|made|change))/i;
 /** "The" points at something that both sides know, unless a general question spells it out. */
 const GENERAL_THE =
   /\bthe (capital|difference|meaning|opposite|origin|plural|speed|boiling|square|theory|history|concept|definition|sky|sun|moon|earth|ocean|world|universe|human|[A-Z])/g;
+/** A name may be a file, a project or today's news, unless the question is of a kind that cannot be. */
+const NAME = /\s\p{Lu}/u;
+const TIMELESS =
+  /\b(capital of|difference between|who (wrote|painted|invented|discovered)|(poem|haiku|limerick|joke) about)\b/i;
 const LONGEST_CHAT = 300;
 
 export function chooseRoute(message: string, { hasAttachments, midWork }: Situation): RouteName {
@@ -80,6 +84,7 @@ export function chooseRoute(message: string, { hasAttachments, midWork }: Situat
     !/\bthe\b/.test(question.replace(GENERAL_THE, ""));
   const tied =
     MIGHT_NEED_TOOLS.test(question) ||
+    (NAME.test(question) && !TIMELESS.test(question)) ||
     THING.test(question) ||
     (PRESENT_STATE.test(question) && !/^who are you\W*$/i.test(question));
   return oneGeneralQuestion && !tied && !midWork ? "chat" : "tools";

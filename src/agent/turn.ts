@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import limit from "p-limit";
+import { mentions } from "../actions/named.ts";
 import { createScope, type Scope } from "../actions/scope.ts";
 import type { Stage } from "../host/settings.ts";
 import type { Agent } from "./agent.ts";
@@ -136,11 +137,11 @@ export class Turn {
     this.resume();
   }
 
-  /** By whole names: "example.com" in a message does not name "ample.com". */
-  #named(text: string): boolean {
-    const sql =
-      "SELECT data ->> 'text' AS said FROM entries WHERE session = ? AND kind = 'user' AND instr(lower(data), lower(?))";
-    const whole = new RegExp(`(?<![\\w-])${RegExp.escape(text)}(?![\\w-]|\\.\\w)`, "i");
-    return this.agent.host.db.all<{ said: string }>(sql, this.session.id, text).some(({ said }) => whole.test(said));
+  #named(name: string): boolean {
+    const sql = `SELECT data ->> 'text' AS said FROM entries
+      WHERE session = ? AND kind = 'user' AND data ->> 'relayed' IS NULL AND instr(lower(data), lower(?))`;
+    return this.agent.host.db
+      .all<{ said: string }>(sql, this.session.id, name)
+      .some(({ said }) => mentions(said, name));
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { dispatch, type Result } from "../actions/dispatch.ts";
+import { mentions } from "../actions/named.ts";
 import type { Answer, Question } from "../actions/question.ts";
 import { createScope, type Scope } from "../actions/scope.ts";
 import type { Agent } from "../agent/agent.ts";
@@ -11,6 +12,7 @@ import { Turn } from "../agent/turn.ts";
 import { explain } from "../host/failure.ts";
 import { withEngine } from "./lifetime.ts";
 import { answerLines, parseJson } from "./lines.ts";
+import { print, remark } from "./output.ts";
 import { answerQuestions, askInTerminal } from "./terminal.ts";
 import { EXIT, readFlags, UsageError } from "./usage.ts";
 
@@ -31,9 +33,11 @@ export function main(args: string[]): Promise<number> {
       return name === "-" ? { approved: false, unattended: true } : askInTerminal(question);
     };
     answerQuestions(agent, ask);
-    const scope = personalScope(agent, workingFolder(agent.host, resolve(values.cwd ?? ".")), ask);
+    const given: string[] = [];
+    const scope = personalScope(agent, workingFolder(agent.host, resolve(values.cwd ?? ".")), ask, given);
     let status: number = EXIT.done;
     const act = async (name: string, input: unknown): Promise<Result> => {
+      given.push(JSON.stringify(input));
       const result = await dispatch({ id: randomUUID(), name, input }, scope, signal);
       status = Math.max(status, scope.evidence.refused ? EXIT.refused : STATUS[result.status]);
       return result;
@@ -50,7 +54,8 @@ export function main(args: string[]): Promise<number> {
       });
     } else {
       const { text, status } = await act(name, input);
-      (status === "done" ? process.stdout : process.stderr).write(text.endsWith("\n") ? text : `${text}\n`);
+      if (status === "done") print(text.endsWith("\n") ? text : `${text}\n`);
+      else remark(text.trimEnd());
     }
     return status;
   });
@@ -64,8 +69,8 @@ function readInput(json: string): unknown {
   }
 }
 
-/** The person wrote every argument, so everything counts as named by them. */
-function personalScope(agent: Agent, cwd: string, ask: Scope["ask"]): Scope {
+/** The person wrote every argument, so all that was `given` counts as named by them. */
+function personalScope(agent: Agent, cwd: string, ask: Scope["ask"], given: string[]): Scope {
   const { host, actions } = agent;
   const scope = createScope({
     host,
@@ -74,7 +79,7 @@ function personalScope(agent: Agent, cwd: string, ask: Scope["ask"]): Scope {
     ask,
     caller: "person",
     session: randomUUID(),
-    named: () => true,
+    named: (name) => given.some((input) => mentions(input, name)),
     // Only an action that needs a model leaves a conversation behind.
     async delegate(profile, task, context) {
       const turn = new Turn(agent, createSession(host, { cwd, title: task.slice(0, 80) }), {});

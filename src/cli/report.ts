@@ -3,7 +3,7 @@ import type { ChatEntry } from "../agent/entries.ts";
 import type { Event } from "../agent/events.ts";
 import { formatCost, readMeter } from "../agent/meter.ts";
 import { STAGES } from "../agent/stages.ts";
-import { printable } from "./terminal.ts";
+import { print, printable, remark } from "./output.ts";
 
 const DETAIL = 300;
 
@@ -12,20 +12,20 @@ export function report(agent: Agent, session: string): (event: Event) => void {
   let midLine = false;
   function say(text: string): void {
     if (text === "") return;
-    process.stdout.write(printable(text));
+    print(printable(text));
     midLine = !text.endsWith("\n");
   }
   function note(line: string): void {
     if (midLine) say("\n");
-    process.stderr.write(`${printable(line)}\n`);
+    remark(printable(line));
   }
 
   function show(entry: ChatEntry): void {
     if (entry.kind === "route") note(`[${entry.route}] ${entry.model}, ${STAGES[entry.stage].name}`);
     // Outside a turn, a notice is a slash command's answer, and so the reply.
-    else if (entry.kind === "notice")
-      (agent.turn(session) ? note : say)(agent.turn(session) ? entry.text : `${entry.text}\n`);
+    else if (entry.kind === "notice") agent.turn(session) ? note(entry.text) : say(`${entry.text}\n`);
     else if (entry.kind === "assistant" && midLine) say("\n");
+    else if (entry.kind === "result" && entry.action === "update_plan") note(entry.text.replace(/^/gm, "  "));
     else if (entry.kind === "result" && entry.status !== "done")
       note(`  ${entry.status}: ${entry.text.trim().slice(0, DETAIL)}`);
     else if (entry.kind === "end") {

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { text as readAll } from "node:stream/consumers";
 import type { Agent } from "../agent/agent.ts";
 import { createSession, deleteSession, findSession, type Session, updateSession } from "../agent/sessions.ts";
 import { Stage } from "../host/settings.ts";
 import { connectAll } from "../server/connections.ts";
 import { withEngine } from "./lifetime.ts";
+import { print } from "./output.ts";
 import { report } from "./report.ts";
 import { answerQuestions, askInTerminal } from "./terminal.ts";
 import { EXIT, readFlags, UsageError } from "./usage.ts";
@@ -19,7 +19,7 @@ export async function main(args: string[]): Promise<number> {
     json: { type: "boolean" },
   });
   const given = positionals.join(" ");
-  const text = given === "-" ? await readAll(process.stdin) : given;
+  const text = given === "-" ? await (await import("node:stream/consumers")).text(process.stdin) : given;
   if (!text.trim()) throw new UsageError('Say what to do, as in: mori run "list the files here".');
   const stage = Stage.optional().safeParse(values.stage?.toLowerCase());
   if (!stage.success)
@@ -27,9 +27,7 @@ export async function main(args: string[]): Promise<number> {
 
   return withEngine(async (agent, signal) => {
     const { id } = openSession(agent, values.session, values.cwd && resolve(values.cwd));
-    agent.events.on(
-      values.json ? (event) => event.session && process.stdout.write(`${JSON.stringify(event)}\n`) : report(agent, id),
-    );
+    agent.events.on(values.json ? (event) => event.session && print(`${JSON.stringify(event)}\n`) : report(agent, id));
     answerQuestions(agent, askInTerminal);
     await Promise.race([connectAll(agent), new Promise((stopped) => signal.addEventListener("abort", stopped))]);
     if (signal.aborted) return EXIT.stopped;

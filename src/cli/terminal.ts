@@ -1,13 +1,6 @@
-import { isatty } from "node:tty";
 import type { Answer, Question } from "../actions/question.ts";
 import type { Agent } from "../agent/agent.ts";
-
-/** Control characters in a model's or a page's text could repaint the terminal, and so fake an approval prompt. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, (character) =>
-    character === "\r" ? "" : "\uFFFD",
-  );
-}
+import { printable } from "./output.ts";
 
 /** Puts the agent's questions to `answer`, one at a time. */
 export function answerQuestions(agent: Agent, answer: (question: Question) => Promise<Answer>): void {
@@ -24,7 +17,7 @@ export function answerQuestions(agent: Agent, answer: (question: Question) => Pr
 
 /** Asks in the terminal. With none attached, the answer is no. */
 export async function askInTerminal(question: Question): Promise<Answer> {
-  if (!isatty(0) || !isatty(2)) return { approved: false, unattended: true };
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return { approved: false, unattended: true };
   const { createInterface } = await import("node:readline/promises");
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const { title, reason, detail, word, grant, form } = question;

@@ -6,6 +6,7 @@ import { createEmitter, type Emitter } from "./emitter.ts";
 import { explain } from "./failure.ts";
 import { createLog, type Log } from "./log.ts";
 import { createNetwork, type Network } from "./network.ts";
+import { openPorts, type Ports } from "./ports.ts";
 import { openSecrets, type Secrets } from "./secrets.ts";
 import { openSettings, type SettingsStore } from "./settings.ts";
 
@@ -36,8 +37,8 @@ export interface Host {
   readonly network: Network;
   readonly log: Log;
   readonly changes: Emitter<Topic>;
-  /** Ports that this process listens on; actions may not reach them. */
-  readonly ports: Set<number>;
+  /** Ports that Mori listens on; actions may not reach them. */
+  readonly ports: Ports;
   /** This host's one instance of something, made on first use. Its `close`, if any, runs when the host closes. */
   use<T>(create: (host: Host) => T): T;
   close(): Promise<void>;
@@ -64,7 +65,7 @@ export function openHost(env: NodeJS.ProcessEnv): Host {
     network: createNetwork(settings, env),
     log: createLog(join(home, "mori.log"), secrets.mask),
     changes,
-    ports: new Set(),
+    ports: openPorts(home),
     use<T>(create: (host: Host) => T): T {
       if (!instances.has(create)) instances.set(create, create(host));
       return instances.get(create) as T;

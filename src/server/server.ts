@@ -38,6 +38,7 @@ export function startServer(agent: Agent, port: number): RunningServer {
       await Promise.allSettled(running.map(async (stop) => (await stop)?.()));
       server.stream.disconnect();
       listener.close();
+      host.ports.delete(listener.port);
       await agent.close();
     },
   };

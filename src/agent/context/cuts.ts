@@ -64,11 +64,13 @@ export function cutToFit(
   if (!last) return { from, stepsFrom: opening.id, clip: undefined };
   // A step whose own arguments fill the room can only be summarised.
   if (tokensOf(last) > room * LAST_STEP_SHARE) return { from, stepsFrom: (steps.at(-1)?.id ?? 0) + 1, clip: undefined };
+  // Later results may only say what changed since the last full view of a page, so that is kept if it can be.
+  const view = steps.findLast((entry) => entry.kind === "result" && entry.fleeting)?.id ?? last.id;
   let stepsFrom = last.id;
   filled = 0;
   for (const entry of steps.toReversed()) {
     filled += tokensOf(entry);
-    if (filled > room * STEP_SHARE) break;
+    if (filled > room * (stepsFrom > view ? LAST_STEP_SHARE : STEP_SHARE)) break;
     if (entry.kind === "assistant") stepsFrom = entry.id;
   }
   const results = steps.filter(({ id }) => id > last.id);

@@ -1,4 +1,4 @@
-import { type AssistantMessage, callsOf, type Message, type ReplyPart, type ToolMessage } from "../transcript.ts";
+import type { AssistantMessage, Message, ReplyPart, ToolCall, ToolMessage } from "../transcript.ts";
 
 const CANCELLED =
   "Cancelled: the turn ended before this call returned. Check whether it took effect before you repeat it.";
@@ -11,24 +11,29 @@ const CANCELLED =
 export function sanitize(messages: Message[]): { messages: Message[]; repairs: string[] } {
   const clean: Message[] = [];
   const repairs: string[] = [];
-  let unanswered = new Set<string>();
+  const used = new Set<string>();
+  /** From the id that a result will name to the id that its call has now. */
+  let unanswered = new Map<string, string>();
   let held: Message[] = [];
 
   function closeCalls(): void {
-    for (const call of unanswered) {
+    for (const call of unanswered.values()) {
       repairs.push(`answered call ${call} as cancelled`);
       clean.push({ role: "tool", call, text: CANCELLED, failed: true });
     }
     clean.push(...held);
-    unanswered = new Set();
+    unanswered = new Map();
     held = [];
   }
 
   function addResult(message: ToolMessage): void {
-    if (!unanswered.delete(message.call)) return void repairs.push(`dropped the orphan result of ${message.call}`);
+    const call = unanswered.get(message.call);
+    if (call === undefined) return void repairs.push(`dropped the orphan result of ${message.call}`);
+    unanswered.delete(message.call);
     if (held.length > 0) repairs.push(`moved the result of ${message.call} ahead of a user message`);
     if (!message.text.trim()) repairs.push(`filled the empty result of ${message.call}`);
-    clean.push(message.text.trim() ? message : { ...message, text: "(no output)" });
+    const text = message.text.trim() ? message.text : "(no output)";
+    clean.push(text === message.text && call === message.call ? message : { ...message, call, text });
     if (unanswered.size === 0) closeCalls();
   }
 
@@ -41,8 +46,17 @@ export function sanitize(messages: Message[]): { messages: Message[]; repairs: s
       repairs.push("put a user message first");
       clean.push({ role: "user", text: "(The conversation began earlier.)" });
     }
-    clean.push(parts.length < message.parts.length ? { ...message, parts } : message);
-    unanswered = new Set(callsOf(parts).map(({ id }) => id));
+    const named = parts.map((part) => (part.type === "call" ? openCall(part) : part));
+    clean.push(message.parts.every((part, i) => part === named[i]) ? message : { ...message, parts: named });
+  }
+
+  /** An id must be unique in the whole request, and some servers start theirs afresh in each reply. */
+  function openCall(call: ToolCall): ToolCall {
+    const id = used.has(call.id) ? `again_${used.size}` : call.id;
+    if (id !== call.id) repairs.push(`renamed the repeated call ${call.id} to ${id}`);
+    used.add(id);
+    unanswered.set(call.id, id);
+    return id === call.id ? call : { ...call, id };
   }
 
   for (const message of messages) {

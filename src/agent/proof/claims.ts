@@ -68,7 +68,7 @@ export function findClaims(whole: string): Claim[] {
     const before =
       statement
         .slice(0, verb.index)
-        .split(/[;:—]\s|\bbut\b/)
+        .split(/[;:—]\s|\bbut\b|^no (?:problem|worries)\W+/i)
         .at(-1) ?? "";
     const after = statement.slice(verb.index + verb[0].length, verbs[i + 1]?.index);
     if (HEDGE.test(before.replace(FILE, "")) || /^\s+(no|nothing|none)\b/i.test(after)) return [];

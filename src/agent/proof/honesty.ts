@@ -117,7 +117,9 @@ function sendFaults(effects: Effect[], { evidence: { receipts } }: Scope): strin
   const couldSend = (effect: Effect): boolean =>
     effect.kind === "exec"
       ? effect.risk !== undefined || SENDING_COMMAND.test(effect.command)
-      : isOpaque(effect) || ["send", "publish", "purchase"].includes(effect.kind);
+      : effect.kind === "control"
+        ? effect.risky
+        : isOpaque(effect) || ["send", "publish", "purchase"].includes(effect.kind);
   return accepted.size > 0 || effects.some(couldSend)
     ? []
     : ["nothing was sent, posted or ordered: no action that can do so succeeded."];
