@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, hasChildren, isTag, isText } from "domhandler";
-import { textContent } from "domutils";
+import { findOne, textContent } from "domutils";
 import { parseDocument } from "htmlparser2";
 import { Failure } from "../../../host/failure.ts";
-import { markdownTable } from "./table.ts";
+import { markdownTable, wrap } from "./markup.ts";
 
 const MOST_DEPTH = 1000;
 const MOST_SPAN = 100;
@@ -14,6 +14,14 @@ const BLOCKS = names(
     "summary dl dt dd li center caption body tr option",
 );
 const MARKS: Record<string, string> = { b: "**", strong: "**", i: "*", em: "*", s: "~~", del: "~~", strike: "~~" };
+
+/** A saved page, under its title where its text does not have that. */
+export function readPage(html: string): string {
+  const page = parseDocument(html);
+  const title = oneLine(textContent(findOne(({ name }) => name === "title", page.children) ?? []));
+  const text = htmlToMarkdown(page);
+  return text.includes(title) ? text : `Title: ${title}\n\n${text}`;
+}
 
 /** A page, or one node of it, as Markdown. Links are resolved against `base`. */
 export function htmlToMarkdown(html: string | AnyNode, { base }: { base?: string } = {}): string {
@@ -160,12 +168,4 @@ function block(text: string): string {
 
 function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
-}
-
-/** Markdown's marks must touch the words, and cannot span paragraphs. */
-export function wrap(text: string, before: string, after = before): string {
-  const words = text.trim();
-  if (!words || text.includes("\n\n")) return text;
-  const start = text.indexOf(words);
-  return `${text.slice(0, start)}${before}${words}${after}${text.slice(start + words.length)}`;
 }

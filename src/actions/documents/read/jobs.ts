@@ -1,3 +1,4 @@
 export const readingJobs = {
   toMarkdown: async () => (await import("./markdown.ts")).toMarkdown,
+  readDocument: async () => (await import("./markdown.ts")).readDocument,
 };

@@ -52,7 +52,9 @@ function createPool(): { run(job: object, signal: AbortSignal): Promise<unknown>
       thread.postMessage(job);
       [reply] = await once(thread, "message", { signal });
       thread.unref();
-      idle.set(thread, setTimeout(end, IDLE_MS, thread).unref());
+      // An unexpected error may have left a WebAssembly library's memory in disorder.
+      if ("error" in reply && !reply.expected) end(thread);
+      else idle.set(thread, setTimeout(end, IDLE_MS, thread).unref());
     } catch (error) {
       end(thread);
       throw error;

@@ -1,0 +1,77 @@
+import { type Line, type Phrase, quantile } from "./phrases.ts";
+
+const MOST_COLUMNS = 100;
+const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
+
+/** How many lines from `start` on may be one table. A lone phrase between its rows is a wrapped cell or a label. */
+export function tableLength(lines: Line[], start: number): number {
+  let end = start;
+  for (let at = start; at < lines.length && at - end < 4; at++) {
+    const [line, above, full] = [lines[at] as Line, lines[at - 1], lines[end - 1]];
+    if (at === start && line.length < 2) break;
+    if (at > start && above && line[0].y - above[0].y > 4 * line[0].size) break;
+    if (line.length > 1) end = at + 1;
+    else if (
+      full &&
+      (full.filter((cell) => overlap(cell, line[0]) > 0).length > 1 || line[0].size > full[0].size * 1.15)
+    )
+      break;
+    else if (above && end === at) {
+      const indented = line[0].left > (lines[start]?.[0].right ?? 0);
+      if (line[0].y - above[0].y < (indented ? 1.4 : 0.95) * line[0].size) end = at + 1;
+    }
+  }
+  return end - start;
+}
+
+/** The cells of lines that line up in columns; `undefined` for text that merely has wide spaces. */
+export function toGrid(lines: Line[]): string[][] | undefined {
+  if (lines.filter((line) => line.length > 1).length < 2) return undefined;
+  // The fullest lines go first, so that a heading over two columns does not make them one.
+  const columns: { left: number; right: number }[] = [];
+  for (const phrase of lines.toSorted((a, b) => b.length - a.length).flat()) {
+    const [only, another] = columns.filter((column) => overlap(column, phrase) > 0);
+    if (!only && columns.push({ left: phrase.left, right: phrase.right }) > MOST_COLUMNS) return undefined;
+    if (only && !another)
+      [only.left, only.right] = [Math.min(only.left, phrase.left), Math.max(only.right, phrase.right)];
+  }
+  columns.sort((a, b) => a.left - b.left);
+  if (!linesUp(lines)) return undefined;
+
+  const pitches = lines.map(([{ y }], at) => y - (lines[at - 1]?.[0].y ?? Number.NEGATIVE_INFINITY));
+  const rowPitch = quantile(pitches.slice(1), 0.85);
+  const rows: string[][] = [];
+  for (const [at, line] of lines.entries()) {
+    const cells = columns.map(() => "");
+    for (const phrase of line) {
+      const index = Math.max(
+        0,
+        columns.findIndex((column) => overlap(column, phrase) > 0),
+      );
+      cells[index] = `${cells[index]} ${phrase.text}`.trim();
+    }
+    // A cell's own lines are closer together than rows are. Two figures are never joined.
+    const above = rows.at(-1);
+    const close = (pitches[at] ?? 0) < Math.max(Math.min(rowPitch * 0.9, line[0].size * 1.5), line[0].size * 0.95);
+    if (above && close && !cells.some((cell, index) => FIGURE.test(cell) && FIGURE.test(above[index] ?? "")))
+      rows[rows.length - 1] = cells.map((cell, index) => `${above[index]} ${cell}`.trim());
+    else rows.push(cells);
+  }
+  return rows.length > 1 && columns.length > 1 ? rows : undefined;
+}
+
+/** Whether a gap runs down through neighbouring lines, as the wide spaces of justified text seldom do. */
+function linesUp(lines: Line[]): boolean {
+  const split = lines.filter((line) => line.length > 1);
+  const gaps = (line: Line): Pick<Phrase, "left" | "right">[] =>
+    line.slice(1).map(({ left }, at) => ({ left: line[at]?.right ?? 0, right: left }));
+  const shared = split.slice(1).filter((line, at) => {
+    const above = gaps(split[at] as Line);
+    return gaps(line).some((gap) => above.some((other) => overlap(gap, other) > line[0].size * 0.7));
+  });
+  return shared.length >= (split.length - 1) / 2;
+}
+
+function overlap(a: Pick<Phrase, "left" | "right">, b: Pick<Phrase, "left" | "right">): number {
+  return Math.min(a.right, b.right) - Math.max(a.left, b.left);
+}

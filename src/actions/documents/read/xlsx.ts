@@ -1,0 +1,109 @@
+import { Failure } from "../../../host/failure.ts";
+import { type Area, columnName, parseArea } from "../office/cells.ts";
+import { plainNumber } from "../office/formats.ts";
+import type { OfficePackage } from "../office/package.ts";
+import { type Cell, openWorkbook, type Sheet, type Workbook } from "../office/workbook.ts";
+import { child, children, descendants } from "../office/xml.ts";
+import { chartTitle, drawnText, targetsOf, words } from "./drawings.ts";
+import { markdownTable } from "./markup.ts";
+
+/** Rows times columns in use, which a few far-flung cells can make far more than the file holds. */
+const MOST_GRID = 50_000_000;
+
+export function readWorkbook(office: OfficePackage, range?: string): string {
+  const book = openWorkbook(office);
+  if (range) {
+    const { sheet, area } = select(book, range, office.name);
+    return readSheet(office, sheet, area);
+  }
+  return [
+    book.sheets.length > 1 ? `Sheets: ${book.sheets.map(({ name }) => name).join(", ")}` : "",
+    book.names.length > 0 ? `Names: ${book.names.map(([name, target]) => `${name} = ${target}`).join("; ")}` : "",
+    office.related(office.main, "vbaProject").length > 0 ? "The workbook has macros." : "",
+    ...book.sheets.map((sheet) => readSheet(office, sheet)),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** `range` is a sheet, a defined name, cells of the first sheet, or "Sheet!cells". */
+export function select({ sheets, names }: Workbook, range: string, file: string): { sheet: Sheet; area?: Area } {
+  const same = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
+  const named = (name: string): Sheet | undefined =>
+    sheets.find((sheet) => same(sheet.name, name.replace(/^'(.*)'$/, "$1").replaceAll("''", "'")));
+  const whole = named(range);
+  if (whole) return { sheet: whole };
+  const address = names.find(([name]) => same(name, range))?.[1] ?? range;
+  const mark = address.lastIndexOf("!");
+  const first = sheets.find(({ part, hidden }) => !hidden && !part.includes("chartsheets/"));
+  const sheet = mark < 0 ? first : named(address.slice(0, mark));
+  const area = parseArea(address.slice(mark + 1));
+  if (sheet && area) return { sheet, area };
+  const all = sheets.map(({ name }) => name).join(", ");
+  throw new Failure(`${file} has no "${range}". Give a sheet (${all}), or cells such as "${first?.name}!A1:F40".`);
+}
+
+function readSheet(office: OfficePackage, sheet: Sheet, area?: Area): string {
+  const { rows: all, rest } = sheet.read();
+  const inArea = (address = ""): boolean => {
+    const other = area && parseArea(address);
+    return (
+      !other ||
+      (other.top <= area.bottom && other.bottom >= area.top && other.left <= area.right && other.right >= area.left)
+    );
+  };
+  const rows = !area
+    ? all
+    : all
+        .filter(({ number }) => number >= area.top && number <= area.bottom)
+        .map((row) => ({
+          ...row,
+          cells: row.cells.filter(({ column }) => column >= area.left && column <= area.right),
+        }))
+        .filter(({ cells }) => cells.length > 0);
+
+  const used = new Set<number>();
+  for (const { cells } of rows) for (const { column } of cells) used.add(column);
+  if (used.size * rows.length > MOST_GRID)
+    throw new Failure(`Sheet ${sheet.name} of ${office.name} is too large to show whole. Give a range.`);
+  const columns = [...used].sort((a, b) => a - b);
+  const places = new Map(columns.map((column, at) => [column, at + 1]));
+  const grid = rows.map(({ number, cells }) => {
+    const line = [String(number)];
+    for (const cell of cells) line[places.get(cell.column) ?? 0] = show(cell);
+    return line;
+  });
+
+  const target = targetsOf(office, sheet.part);
+  const parts = (type: string, from = sheet.part): string[] => office.related(from, type);
+  const merged = children(child(rest, "mergeCells"), "mergeCell").map(({ attributes }) => attributes.ref);
+  const links = children(child(rest, "hyperlinks"), "hyperlink")
+    .filter(({ attributes }) => inArea(attributes.ref))
+    .map(({ attributes }) => `Link at ${attributes.ref}: ${target(attributes["r:id"]) || attributes.location}`);
+  const comments = parts("comments")
+    .flatMap((part) => descendants(office.xml(part), "comment"))
+    .filter(({ attributes }) => inArea(attributes.ref))
+    .map((comment) => `Comment at ${comment.attributes.ref}: ${words(comment).replace(/\s+/g, " ").trim()}`);
+  const drawn = (area ? [] : parts("drawing")).flatMap((drawing) => [
+    ...parts("chart", drawing).map((part) => chartTitle(office.xml(part))),
+    drawnText(office.xml(drawing)),
+  ]);
+  const notes = [
+    merged.some(inArea) ? `Merged: ${merged.filter(inArea).join(", ")}` : "",
+    ...links,
+    ...comments,
+    ...drawn,
+  ];
+  const table = rows.length > 0 ? markdownTable([["", ...columns.map(columnName)], ...grid]) : "";
+  const body = [table, notes.filter(Boolean).join("\n")].filter(Boolean).join("\n\n");
+  return `## Sheet: ${sheet.name}${sheet.hidden ? " (hidden)" : ""}\n\n${body || "[No cells hold anything.]"}`;
+}
+
+function show({ value, formula, meaning }: Cell): string {
+  let text = typeof value === "boolean" ? String(value).toUpperCase() : String(value ?? "[not computed]");
+  if (typeof value === "number") {
+    if (meaning?.kind === "percent") text = `${plainNumber(value * 100)}%`;
+    else text = plainNumber(value) + (meaning?.kind === "money" ? ` ${meaning.currency}` : "");
+  }
+  return formula ? `${text} {=${formula.replace(/_xl(fn|ws|pm)\./g, "")}}` : text;
+}
