@@ -138,3 +138,9 @@ async function* frames(events, { hang }, signal) {
   }
   if (hang && !signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
 }
+
+/** A `baseUrls` setting under which no local server is found, and none is looked for on its usual port. */
+export function noLocalServers() {
+  const nowhere = `${startProvider([]).url}/nothing`;
+  return { ollama: nowhere, lmstudio: nowhere, llamacpp: nowhere };
+}
