@@ -119,7 +119,7 @@ function addFragment(calls: OpenCall[], fragment: Fragment): void {
   const another =
     !call ||
     differs(index, call.index) ||
-    (differs(id, call.id || undefined) && (name !== undefined || json === "")) ||
+    (differs(id, call.id || undefined) && (name !== undefined || (json === "" && index === undefined))) ||
     (name !== undefined && call.name !== "" && isWhole(call) && (json !== "" || name !== call.name));
   if (!call || another) {
     call = { type: "call", id: "", name: "", json: "" };

@@ -26,7 +26,7 @@ const QUOTA = /insufficient.(quota|balance|credits)|credit balance|spend.limit|u
 const BAD_KEY = /(invalid|incorrect|valid) (x-)?api.key|api.key (not valid|expired)/i;
 const OVERFLOW =
   /prompt (is )?too long|context.(window|length|size|limit)|maximum prompt length|reduce the length|input token count.*exceeds/i;
-const PICTURE = /\bimage|vision\b|multimodal|content must be a string/i;
+const PICTURE = /(?<![\w-])(images?|vision|multimodal)(?![a-z-])|content must be a string/i;
 const REASONING = /signature|thinking|reasoning|encrypted.content/i;
 const NO_TOOLS = /not support tools|support tool use|--jinja|tool.choice.*requires/i;
 
@@ -62,6 +62,8 @@ export function reported(
     .filter(Boolean)
     .join(": ");
   const say = (cause: string, mend: string): string => `${name} ${cause} (${detail}). ${mend}`;
+
+  const failed = !status || status >= 500 || status === 408 || status === 409;
 
   if (status === 402 || QUOTA.test(whole)) {
     return new ProviderError(
@@ -100,15 +102,14 @@ export function reported(
       "rejected",
       say("cannot give this model tools", "Choose another model, or turn agent mode off."),
     );
-  if (PICTURE.test(words))
+  if (PICTURE.test(words) && (!failed || /support/.test(words)))
     return new ProviderError(
       "image",
       say("refused a picture", "Send a smaller one, or choose a model that sees pictures."),
     );
   if (status === 413)
     return new ProviderError("overflow", say("finds the request too large", "Start a new conversation."));
-  if (!status || status >= 500 || status === 408 || status === 409)
-    return new Passing(`${name} failed (${detail}).`, undefined, wait);
+  if (failed) return new Passing(`${name} failed (${detail}).`, undefined, wait);
   if (status === 404 || status === 405 || status < 300) {
     return new Missing(
       "rejected",

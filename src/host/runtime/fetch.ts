@@ -27,16 +27,25 @@ export function createTransport(): Transport {
         }),
     };
   }
-  const clients = new Map<string, { ca?: string[]; client: unknown }>();
+  const clients = new Map<string | undefined, { ca?: string[]; client: unknown }>();
   return {
     fetch(url, init, { proxy, ca }) {
-      const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
-      // Deno has no way to say "no proxy", but it can be told where to connect.
-      const via = proxy ? { url: proxy } : { transport: "tcp", hostname: url.hostname.replace(/^\[|\]$/g, ""), port };
-      const key = JSON.stringify(via);
-      if (!clients.has(key) || clients.get(key)?.ca !== ca)
-        clients.set(key, { ca, client: Deno.createHttpClient({ caCerts: ca, proxy: via }) });
-      return fetch(url, { ...init, client: clients.get(key)?.client } as RequestInit);
+      const known = clients.get(proxy);
+      const client = known && known.ca === ca ? known.client : denoClient({ proxy, ca });
+      clients.set(proxy, { ca, client });
+      return fetch(url, { ...init, client } as RequestInit);
     },
   };
+}
+
+/** Deno has no option for a direct connection: it reads the proxy variables as it makes a client. */
+function denoClient({ proxy, ca }: Passage): unknown {
+  const before = process.env.NO_PROXY;
+  process.env.NO_PROXY = proxy ? "" : "*,0.0.0.0/0,::/0";
+  try {
+    return Deno.createHttpClient({ caCerts: ca, proxy: proxy ? { url: proxy } : undefined });
+  } finally {
+    if (before === undefined) delete process.env.NO_PROXY;
+    else process.env.NO_PROXY = before;
+  }
 }
