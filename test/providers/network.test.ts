@@ -31,7 +31,7 @@ async function startProxy(port) {
 
 /** A user whose provider has a certificate from a private authority, which is in `ca.pem` and `ca.cer`. */
 async function company(command) {
-  const user = newUser({ command, env: { ANTHROPIC_API_KEY: KEY } });
+  const user = newUser({ command, env: { ANTHROPIC_API_KEY: KEY, DENO_NO_UPDATE_CHECK: "1" } });
   const make = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"];
   const leaf = [
     "-CA",
