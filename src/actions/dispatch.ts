@@ -1,13 +1,15 @@
 import { explain, Failure } from "../host/failure.ts";
 import type { Action, Intent, Outcome, Plan, RunContext } from "./action.ts";
 import { readArguments } from "./arguments.ts";
-import { changedPaths, overlaps } from "./effect.ts";
+import { Clearance } from "./clearance.ts";
+import { overlaps } from "./effect.ts";
 import { unwrap } from "./find.ts";
-import { admit, Refusal } from "./gate/gate.ts";
-import { conclude, record, type Status } from "./journal.ts";
+import { Refusal } from "./gate/gate.ts";
+import { type Approval, conclude, record, type Status } from "./journal.ts";
 import { fit } from "./outputs.ts";
+import { recover } from "./recovery.ts";
 import type { Scope } from "./scope.ts";
-import { observe, stamp } from "./verify.ts";
+import { observe } from "./verify.ts";
 
 export interface Call {
   id: string;
@@ -15,7 +17,7 @@ export interface Call {
   input: unknown;
 }
 
-export interface Result extends Pick<Outcome, "text" | "images" | "diff" | "outside" | "fleeting"> {
+export interface Result extends Pick<Outcome, "text" | "images" | "diff" | "outside" | "fleeting" | "child"> {
   action: string;
   status: Exclude<Status, "started">;
   summary: string;
@@ -23,13 +25,17 @@ export interface Result extends Pick<Outcome, "text" | "images" | "diff" | "outs
 }
 
 /**
- * The one way to act, for every caller: validate, plan, gate, journal the intent, run, journal the outcome.
+ * The one way to act, for every caller: validate, plan, gate, snapshot, journal the intent, run, journal the outcome.
  * Calls take effect in the order in which they were dispatched. Whatever goes wrong comes back as a result.
  */
 export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): Promise<Result> {
+  const { host, evidence } = scope;
+  const { mask } = host.secrets;
   const call = unwrap(given);
+  const clearance = new Clearance(scope, signal);
   const pass = await scope.turnstile.enter();
   let intent: Intent = { summary: call.name, effects: [] };
+  let approval: Approval = "";
   let row: number | undefined;
   let began: number | undefined;
   let outcome: Outcome;
@@ -37,6 +43,7 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
   try {
     await scope.unpaused(signal);
     signal.throwIfAborted();
+    await host.secrets.load();
     const action = await findAction(call.name, scope);
     const input = readArguments(action, call.input);
     let plan = await action.plan(input, scope);
@@ -46,42 +53,36 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
     else if (await pass.alone()) plan = await action.plan(input, scope);
     intent = plan;
 
-    if (!shared) refuseMasks(call, scope);
-    scope.emit({ type: "action", call: call.id, name: call.name, summary: scope.host.secrets.mask(plan.summary) });
-    const approved = await clear(plan, scope, signal);
-    if (!shared) row = record(scope, call.name, plan, "started");
+    if (!shared) await recover(host);
+    refuseMasks(call, plan, scope);
+    scope.emit({ type: "action", call: call.id, name: call.name, summary: mask(plan.summary) });
+    const cleared = await clearance.clear(plan);
+    approval = cleared.approval;
+    if (!shared) row = record(scope, call.name, plan, { status: "started", approval });
     began = performance.now();
-    outcome = await run(plan, call, scope, { signal, approved });
+    outcome = await run(plan, call, scope, clearance, { signal, approved: cleared.approved });
     status = outcome.failed ? "failed" : "done";
   } catch (error) {
     status = error instanceof Refusal ? error.status : "failed";
-    outcome = {
-      text: signal.aborted ? `Stopped by the user${began ? " while it ran" : " before it ran"}.` : explain(error),
-    };
-    if (error instanceof Refusal) scope.evidence.refused = true;
-  } finally {
-    pass.release();
+    outcome = { text: signal.aborted ? `Stopped by the user ${began ? "while" : "before"} it ran.` : explain(error) };
+    evidence.refused ||= error instanceof Refusal;
   }
-
-  const { mask } = scope.host.secrets;
-  const { images, diff, outside, fleeting } = outcome;
-  const text = mask(outcome.text);
-  const detail = status === "done" ? "" : text;
-  if (row === undefined) record(scope, call.name, intent, status, detail);
-  else conclude(scope.host, row, status, detail);
-  if (outside) scope.evidence.outside.push(text);
   const ms = began ? Math.round(performance.now() - began) : 0;
-  return {
-    action: call.name,
-    status,
-    summary: mask(intent.summary),
-    ms,
-    text: fit(text, scope),
-    images,
-    diff: diff && mask(diff),
-    outside,
-    fleeting,
-  };
+  const text = mask(outcome.text + (await clearance.settle()));
+  pass.release();
+
+  const detail = status === "done" ? "" : text;
+  try {
+    if (row === undefined) record(scope, call.name, intent, { status, detail, approval });
+    else conclude(host, row, status, detail);
+  } catch (error) {
+    // The disk is full, most likely. What happened has happened, and the caller must hear of it.
+    host.log(`Not journaled: ${intent.summary}: ${explain(error)}`);
+  }
+  const { images, diff, outside, fleeting, child } = outcome;
+  if (outside) evidence.outside.push(text);
+  const shown = { summary: mask(intent.summary), text: fit(text, scope), diff: diff && mask(diff) };
+  return { action: call.name, status, ms, ...shown, images, outside, fleeting, child };
 }
 
 async function findAction(name: string, scope: Scope): Promise<Action> {
@@ -91,49 +92,40 @@ async function findAction(name: string, scope: Scope): Promise<Action> {
 }
 
 /** A mask written out would replace the real secret that it stands for. */
-function refuseMasks({ input }: Call, { host }: Scope): void {
-  if (host.secrets.isMasked(JSON.stringify(input) ?? "")) {
-    throw new Failure(
-      "The arguments hold the mask of a hidden secret, not the secret. Leave that part as it is on disk.",
-    );
-  }
-}
-
-/** Passes the gate, and makes sure that the files are still the ones that the person was asked about. */
-async function clear(intent: Intent, scope: Scope, signal: AbortSignal): Promise<boolean> {
-  const stamps = intent.effects.flatMap(changedPaths).map((path) => [path, stamp(path)] as const);
-  const approved = await admit(intent, scope, signal);
-  const changed = approved && stamps.find(([path, was]) => stamp(path) !== was);
-  if (changed)
-    throw new Failure(`${changed[0]} changed while the approval was pending, so nothing was done. Look at it again.`);
-  signal.throwIfAborted();
-  return approved;
+function refuseMasks({ input }: Call, { effects }: Intent, { host }: Scope): void {
+  const harmless = effects.every((effect) => overlaps(effect) || effect.kind === "delegate");
+  if (harmless || !host.secrets.isMasked(JSON.stringify(input) ?? "")) return;
+  throw new Failure(
+    "The arguments hold the mask of a hidden secret, not the secret. Leave that part as it is on disk.",
+  );
 }
 
 async function run(
   plan: Plan,
   call: Call,
   scope: Scope,
+  clearance: Clearance,
   given: Pick<RunContext, "signal" | "approved">,
 ): Promise<Outcome> {
   const { evidence, host } = scope;
   const effects = [...plan.effects];
   const settle = observe(evidence, effects);
+  const output = host.secrets.maskStream();
   let outcome: Outcome | undefined;
   try {
     outcome = await plan.run({
       ...given,
       progress: (update) =>
-        scope.emit({ type: "progress", call: call.id, ...update, text: update.text && host.secrets.mask(update.text) }),
+        scope.emit({ type: "progress", call: call.id, ...update, text: update.text && output.push(update.text) }),
       async permit(intent) {
-        try {
-          await clear(intent, scope, given.signal);
-        } catch (error) {
-          if (error instanceof Refusal) evidence.refused = true;
+        const { approval } = await clearance.clear(intent).catch((error: unknown) => {
+          if (!(error instanceof Refusal)) throw error;
+          evidence.refused = true;
+          record(scope, call.name, intent, { status: error.status, detail: error.message });
           throw error;
-        }
-        if (!intent.effects.every(overlaps)) record(scope, call.name, intent, "done");
-        effects.push(...intent.effects);
+        });
+        if (approval || !intent.effects.every(overlaps)) record(scope, call.name, intent, { status: "done", approval });
+        for (const effect of intent.effects) effects.push(effect);
       },
     });
     return outcome;

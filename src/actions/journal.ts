@@ -1,9 +1,13 @@
 import type { Host } from "../host/host.ts";
+import { identify, isAlive } from "../host/identity.ts";
 import type { Intent } from "./action.ts";
 import type { Effect } from "./effect.ts";
 import type { Scope } from "./scope.ts";
 
 export type Status = "started" | "done" | "failed" | "blocked" | "declined";
+
+/** Whether the person approved the call, and whether as something that undo cannot take back. */
+export type Approval = "" | "approved" | "irreversible";
 
 /** One line of the audit log. */
 export interface JournalRow {
@@ -17,39 +21,75 @@ export interface JournalRow {
   status: Status;
   /** Why it failed or was refused. */
   detail: string;
+  approval: Approval;
   at: number;
 }
 
 const DETAIL_CHARACTERS = 500;
+/** Of a summary, or of a command or an address in an effect. */
+const TEXT_CHARACTERS = 4000;
+
+export function thisProcess(): string {
+  return identify(process.pid) ?? "";
+}
 
 /** Records a call and returns its row. Anything that changes the world is recorded as `started` before it runs. */
-export function record(scope: Scope, action: string, intent: Intent, status: Status, detail = ""): number {
-  const { db, secrets } = scope.host;
-  return db.run(
-    "INSERT INTO journal (session, turn, caller, action, summary, effects, status, detail, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    scope.session,
-    scope.turn,
-    scope.caller,
-    action,
-    secrets.mask(intent.summary),
-    secrets.mask(JSON.stringify(intent.effects)),
-    status,
-    detail.slice(0, DETAIL_CHARACTERS),
+export function record(
+  { host, session, turn, caller }: Pick<Scope, "host" | "session" | "turn" | "caller">,
+  action: string,
+  { summary, effects }: Intent,
+  { status, detail = "", approval = "" }: Pick<JournalRow, "status"> & Partial<JournalRow>,
+): number {
+  const logged = (text: string, most = TEXT_CHARACTERS): string =>
+    host.secrets.mask(text).slice(0, most).toWellFormed();
+  return host.db.run(
+    `INSERT INTO journal (session, turn, caller, action, summary, effects, status, detail, approval, owner, at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[session, turn, caller, logged(action), logged(summary)],
+    JSON.stringify(effects, (_, value) => (typeof value === "string" ? logged(value) : value)),
+    ...[status, logged(detail, DETAIL_CHARACTERS), approval],
+    status === "started" ? host.use(thisProcess) : null,
     Date.now(),
   ).id;
 }
 
-export function conclude({ db }: Host, id: number, status: Status, detail = ""): void {
-  db.run("UPDATE journal SET status = ?, detail = ? WHERE id = ?", status, detail.slice(0, DETAIL_CHARACTERS), id);
+export function conclude({ db }: Host, id: number, status: Status, detail: string): void {
+  const sql = "UPDATE journal SET status = ?, detail = ?, owner = NULL WHERE id = ?";
+  db.run(sql, status, detail.slice(0, DETAIL_CHARACTERS).toWellFormed(), id);
+}
+
+/** Closes the rows of processes that died. What they began is never run again. */
+export function concludeAbandoned(host: Host): void {
+  const running = host.db.all<{ id: number; owner: string }>("SELECT id, owner FROM journal WHERE owner IS NOT NULL");
+  for (const { id, owner } of running)
+    if (!isAlive(owner)) conclude(host, id, "failed", "Mori was closed while this ran, so it may be partly done.");
 }
 
 /** The newest rows before `before`. */
-export function readJournal({ db }: Host, limit: number, before = Number.MAX_SAFE_INTEGER): JournalRow[] {
+export function readJournal(
+  { db }: Host,
+  limit: number,
+  before = Number.MAX_SAFE_INTEGER,
+  session?: string,
+): JournalRow[] {
   return db
     .all<Omit<JournalRow, "effects"> & { effects: string }>(
-      "SELECT * FROM journal WHERE id < ? ORDER BY id DESC LIMIT ?",
-      before,
-      limit,
+      `SELECT id, session, turn, caller, action, summary, effects, status, detail, approval, at FROM journal
+       WHERE id < ? AND session = coalesce(?, session) ORDER BY id DESC LIMIT ?`,
+      ...[before, session ?? null, limit],
     )
     .map((row) => ({ ...row, effects: JSON.parse(row.effects) }));
+}
+
+/** The calls of a turn that may have changed more than undo knows of. */
+export function uncoveredCalls({ db }: Host, turn: string): string[] {
+  const rows = db.all<{ summary: string }>(
+    `SELECT summary FROM journal WHERE turn = ? AND status NOT IN ('blocked', 'declined') AND (
+       approval = 'irreversible' OR EXISTS (
+         SELECT 1 FROM json_each(effects) WHERE value ->> 'kind' IN ('exec', 'control', 'discard', 'send', 'publish', 'purchase')
+           OR (value ->> 'kind' = 'foreign' AND value ->> 'hint' != 'read-only'))
+     ) ORDER BY id`,
+    turn,
+  );
+  return rows.map(({ summary }) => summary);
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Effect } from "./effect.ts";
 import type { Check, Evidence } from "./evidence.ts";
+import { parentsOf } from "./files/tree.ts";
 import { exists } from "./paths.ts";
 
 const MOST_PROBES = 12;
@@ -47,7 +47,7 @@ export function observe({ checks }: Evidence, effects: Effect[]): (succeeded: bo
     const fresh = opaque ? implied.filter(({ subject, claim }) => exists(subject) !== (claim === GONE)) : implied;
     if (succeeded && !opaque) forgetRemoved(checks, effects);
     for (const check of [...fresh, ...own]) {
-      for (const folder of parents(check.subject)) if (checks.get(folder)?.claim === GONE) checks.delete(folder);
+      for (const folder of parentsOf(check.subject)) if (checks.get(folder)?.claim === GONE) checks.delete(folder);
       checks.set(check.subject, check);
     }
   };
@@ -97,10 +97,6 @@ function forgetRemoved(checks: Map<string, Check>, effects: Effect[]): void {
   const removed = new Set(effects.flatMap((e) => (e.kind === "move" ? [e.from] : e.kind === "delete" ? [e.path] : [])));
   if (removed.size === 0) return;
   for (const subject of checks.keys()) {
-    if ([subject, ...parents(subject)].some((path) => removed.has(path))) checks.delete(subject);
+    if ([subject, ...parentsOf(subject)].some((path) => removed.has(path))) checks.delete(subject);
   }
-}
-
-function* parents(path: string): Generator<string> {
-  for (let inner = path; dirname(inner) !== inner; inner = dirname(inner)) yield dirname(inner);
 }

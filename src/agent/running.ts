@@ -21,6 +21,11 @@ export function releaseTurn({ db }: Host, turn: string): boolean {
   return db.run("DELETE FROM running_turns WHERE turn = ?", turn).changes > 0;
 }
 
+export function isRunning({ db }: Host, session: string): boolean {
+  const running = db.get<{ owner: string }>("SELECT owner FROM running_turns WHERE session = ?", session);
+  return running !== undefined && isAlive(running.owner);
+}
+
 /** Gives an ending to each turn whose process died. Nothing of it runs again by itself. */
 export function closeInterrupted(host: Host): void {
   for (const { session, turn, owner } of host.db.all<Record<"session" | "turn" | "owner", string>>(

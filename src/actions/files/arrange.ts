@@ -1,34 +1,35 @@
-import { lstatSync, mkdirSync, renameSync, statSync } from "node:fs";
-import { cp, rm } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { lstatSync, mkdirSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { z } from "zod";
-import { errorCode, Failure } from "../../host/failure.ts";
+import { Failure } from "../../host/failure.ts";
 import { defineAction } from "../action.ts";
 import type { Effect } from "../effect.ts";
-import { displayPath, existingPath, exists, isWithin, resolvePath } from "../paths.ts";
+import type { Check } from "../evidence.ts";
+import { isProtectedRoot, readableUnder } from "../gate/files.ts";
+import { displayPath, entryPath, existingPath, exists, isWithin, realPath, resolvePath } from "../paths.ts";
 import type { Scope } from "../scope.ts";
+import { copyEntry, moveEntry } from "./transfer.ts";
+import { hashFile, isRespelling } from "./tree.ts";
+import { findUnfinished, PLACEHOLDER, unfinished } from "./unfinished.ts";
 
 const Transfer = z.strictObject({ from: z.string().min(1), to: z.string().min(1), overwrite: z.boolean().optional() });
-const EXACT_COPY = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+const MOST_NAMED = 20;
 
 export const moveFile = defineAction({
   name: "move_file",
   description: "Move or rename a file or folder.",
   input: Transfer,
-  plan(input, scope) {
+  async plan(input, scope) {
     const { from, to, replaced } = planTransfer(input, scope);
+    // The gate refuses a protected folder, and looking through one would take minutes.
+    const found = !isProtectedRoot(from, scope) && (await findUnfinished(from, { strict: false }));
+    if (found) throw new Failure(`${found}, so it was left alone.`);
     return {
       summary: `Move ${displayPath(from, scope)} to ${displayPath(to, scope)}`,
       effects: [...replaced, { kind: "move", from, to }],
-      async run() {
-        mkdirSync(dirname(to), { recursive: true });
-        try {
-          renameSync(from, to);
-        } catch (error) {
-          if (errorCode(error) !== "EXDEV") throw error;
-          await cp(from, to, EXACT_COPY);
-          await rm(from, { recursive: true });
-        }
+      async run({ signal }) {
+        await moveEntry(from, to, { signal, replace: replaced.length > 0 });
         return { text: `Moved ${from} to ${to}.` };
       },
     };
@@ -41,12 +42,31 @@ export const copyFile = defineAction({
   input: Transfer,
   plan(input, scope) {
     const { from, to, replaced } = planTransfer(input, scope);
+    const source = realPath(from);
+    if (isWithin(entryPath(to), source)) throw new Failure(`${from} cannot be copied into or onto itself.`);
+    const stats = statSync(source);
+    const why = unfinished(source, stats);
+    if (why) throw new Failure(`${from} is ${why}, so it was left alone.`);
     return {
       summary: `Copy ${displayPath(from, scope)} to ${displayPath(to, scope)}`,
-      effects: [...replaced, { kind: "read", path: from }, { kind: "write", path: to }],
-      async run() {
-        await cp(from, to, EXACT_COPY);
-        return { text: `Copied ${from} to ${to}.` };
+      effects: [...replaced, { kind: "read", path: source }, { kind: "write", path: to }],
+      async run({ signal }) {
+        const readable = readableUnder(source, scope);
+        const left: string[] = [];
+        await copyEntry(source, to, {
+          signal,
+          replace: replaced.length > 0,
+          skip(path, stats) {
+            const why = readable(path) ? unfinished(path, stats) : "Mori's own data or a credential";
+            if (why) left.push(`Left out ${path}: it is ${why}.`);
+            return why !== undefined;
+          },
+        });
+        const more = left.length > MOST_NAMED ? [`Left out ${left.length - MOST_NAMED} more.`] : [];
+        return {
+          text: [`Copied ${from} to ${to}.`, ...left.slice(0, MOST_NAMED), ...more].join("\n"),
+          checks: stats.isFile() ? [copyCheck(to, stats.size, await hashFile(source, stats.size, signal))] : [],
+        };
       },
     };
   },
@@ -70,8 +90,11 @@ export const deleteFile = defineAction({
   name: "delete_file",
   description: "Delete a file, or a folder with its contents.",
   input: z.strictObject({ path: z.string().min(1) }),
-  plan(input, scope) {
+  async plan(input, scope) {
     const path = existingPath(input.path, scope);
+    // Deleting a placeholder deletes the file in the cloud, of which undo can have no copy.
+    const found = !isProtectedRoot(path, scope) && (await findUnfinished(path, { strict: false, only: PLACEHOLDER }));
+    if (found) throw new Failure(`${found}, so nothing was deleted. Download it first.`);
     return {
       summary: `Delete ${displayPath(path, scope)}${lstatSync(path).isDirectory() ? " and everything in it" : ""}`,
       preview: path,
@@ -84,14 +107,34 @@ export const deleteFile = defineAction({
   },
 });
 
+/** Where `from` ends up: inside the target if that is a folder or is written as one, and else at the target. */
+export function destination(from: string, target: string, scope: Scope): string {
+  const named = resolvePath(target, scope);
+  if (isRespelling(from, named)) return named;
+  const intoFolder = /[\\/]$/.test(target) || (exists(realPath(named)) && statSync(named).isDirectory());
+  return intoFolder ? join(named, basename(from)) : named;
+}
+
 /** Replacing a file is a deletion, so it takes the flag and the person's approval. */
 function planTransfer(input: z.infer<typeof Transfer>, scope: Scope): { from: string; to: string; replaced: Effect[] } {
   const from = existingPath(input.from, scope);
-  const named = resolvePath(input.to, scope);
-  const intoFolder = /[\\/]$/.test(input.to) || statSync(named, { throwIfNoEntry: false })?.isDirectory();
-  const to = intoFolder ? join(named, basename(from)) : named;
-  if (isWithin(to, from)) throw new Failure(`${from} cannot go into or onto itself.`);
+  const to = destination(from, input.to, scope);
+  if (isRespelling(from, to)) return { from, to, replaced: [] };
+  if (isWithin(entryPath(to), entryPath(from)) || entryPath(to) === realPath(from))
+    throw new Failure(`${from} cannot go into or onto itself.`);
   if (!exists(to)) return { from, to, replaced: [] };
+  if (lstatSync(from).isDirectory() || lstatSync(to).isDirectory())
+    throw new Failure(`${to} already exists, and folders are never merged or replaced. Choose another name.`);
   if (!input.overwrite) throw new Failure(`${to} already exists. Choose another name, or set overwrite.`);
+  const why = unfinished(to, lstatSync(to), false);
+  if (why) throw new Failure(`${to} is ${why}, so it was left alone.`);
   return { from, to, replaced: [{ kind: "delete", path: to }] };
+}
+
+function copyCheck(path: string, size: number, expected: string): Check {
+  return {
+    subject: path,
+    claim: "content matches",
+    confirm: async () => statSync(path).size === size && (await hashFile(path, size)) === expected,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Action } from "../action.ts";
 import { copyFile, createFolder, deleteFile, moveFile } from "./arrange.ts";
+import { batchFiles } from "./batch.ts";
 import { editFile } from "./edit.ts";
 import { listFiles } from "./list.ts";
 import { readFile } from "./read.ts";
@@ -16,4 +17,5 @@ export const fileActions: Action[] = [
   copyFile,
   createFolder,
   deleteFile,
+  batchFiles,
 ];

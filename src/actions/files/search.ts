@@ -7,7 +7,7 @@ import { z } from "zod";
 import { Failure } from "../../host/failure.ts";
 import { findRipgrep } from "../../host/runtime/ripgrep.ts";
 import { defineAction } from "../action.ts";
-import { findLocations } from "../gate/locations.ts";
+import { readableUnder } from "../gate/files.ts";
 import { displayPath, existingPath, realPath } from "../paths.ts";
 import type { Scope } from "../scope.ts";
 
@@ -44,21 +44,6 @@ export const searchFiles = defineAction({
   },
 });
 
-/** The gate judged the root alone, so the closed places beneath it are left out here. */
-function visibleUnder(root: string, { host, folders }: Scope): (path: string) => boolean {
-  const places = host.use(findLocations);
-  const approved = places.isCredential(root);
-  return (path) =>
-    !places.isClosed(path, "read") &&
-    (approved || !places.isCredential(path)) &&
-    !(
-      folders &&
-      relative(root, path)
-        .split(sep)
-        .some((name) => name.startsWith("."))
-    );
-}
-
 async function nameMatcher(root: string, name = ""): Promise<(path: string) => boolean> {
   const { default: picomatch } = await import("picomatch");
   const part = name.toLowerCase().normalize();
@@ -71,7 +56,7 @@ async function nameMatcher(root: string, name = ""): Promise<(path: string) => b
 
 async function byName(root: string, { name }: Search, scope: Scope, signal: AbortSignal): Promise<string[]> {
   const [{ fdir }, matches] = await Promise.all([import("fdir"), nameMatcher(root, name)]);
-  const visible = visibleUnder(root, scope);
+  const visible = readableUnder(root, scope);
   const paths = await new fdir({ includeDirs: Boolean(name), signal, maxFiles: MOST_MATCHES + 1 })
     .withFullPaths()
     .exclude((folder) => SKIPPED.includes(folder))
@@ -84,7 +69,7 @@ async function byName(root: string, { name }: Search, scope: Scope, signal: Abor
 
 async function byContent(root: string, search: Search, scope: Scope, signal: AbortSignal): Promise<string[]> {
   const [ripgrep, matches] = await Promise.all([scope.host.use(findRipgrep), nameMatcher(root, search.name)]);
-  const visible = visibleUnder(root, scope);
+  const visible = readableUnder(root, scope);
   const [cwd, target] = statSync(root).isDirectory() ? [root, "."] : [dirname(root), basename(root)];
   const flags = "--no-config --no-ignore --hidden --no-messages --smart-case --line-number --with-filename --null";
   // A long line is left out whole: cut short, it could end in half a secret, which masking would miss.

@@ -1,5 +1,5 @@
-import { dirname, relative, sep } from "node:path";
-import { displayPath, entryPath, isWithin, realPath } from "../paths.ts";
+import { dirname, join, relative, sep } from "node:path";
+import { displayPath, entryPath, exists, isWithin, realPath } from "../paths.ts";
 import type { Scope } from "../scope.ts";
 import { findLocations } from "./locations.ts";
 import { ALLOW, ask, block, type Verdict } from "./verdict.ts";
@@ -23,19 +23,32 @@ export function judgeRead(path: string, scope: Scope): Verdict {
   return ALLOW;
 }
 
-/** `entry` says that the change is to the name itself, so that a link at the end is not followed. */
-export function judgeWrite(path: string, scope: Scope, entry = false): Verdict {
+/** The gate judges a folder by its root, so whatever goes through one leaves out the closed places beneath it. */
+export function readableUnder(root: string, { host, folders }: Scope): (real: string) => boolean {
+  const places = host.use(findLocations);
+  const approved = places.isCredential(root);
+  return (real) =>
+    !places.isClosed(real, "read") && (approved || !places.isCredential(real)) && !(folders && isHidden(real, root));
+}
+
+/**
+ * `entry` says that the change is to the name itself, so that a link at the end is not followed.
+ * `empty` says that it only makes a folder.
+ */
+export function judgeWrite(path: string, scope: Scope, { entry = false, empty = false } = {}): Verdict {
   const places = scope.host.use(findLocations);
   const real = entry ? entryPath(path) : realPath(path);
   const shown = displayPath(path, scope);
-  // Moving or deleting a folder takes along whatever is inside.
-  const holds = (inner: string): boolean => entry && isWithin(inner, real);
+  // Moving or deleting a folder takes along whatever is inside, and what is copied to a new name may be a folder.
+  const whole = entry || (!empty && !exists(real));
+  const holds = (inner: string): boolean => whole && isWithin(inner, real);
 
   if (entry && isProtectedRoot(real, scope))
     return block(`${shown} is a protected folder; do that yourself if you mean it`);
-  if (places.isClosed(real, "write") || holds(places.data)) return block(CLOSED);
+  if (places.isClosed(real, "write") || places.closed.some(holds)) return block(CLOSED);
   if (places.isCredential(real) || places.credentials.some(holds)) return ask("each", `${shown} holds credentials`);
-  if (places.isRunLater(real) || places.isRunLater(path) || places.runsLater.some(holds)) {
+  const hooked = whole && places.isRunLater(join(real, "hooks"));
+  if (places.isRunLater(real) || places.isRunLater(path) || places.runsLater.some(holds) || hooked) {
     return ask("each", `what is in ${shown} runs later, outside Mori's checks`);
   }
   const usual = [realPath(scope.cwd), ...places.everyday].some((folder) => isWithin(real, folder));
@@ -48,9 +61,11 @@ export function judgeWrite(path: string, scope: Scope, entry = false): Verdict {
 }
 
 function isShared(real: string, folders: string[]): boolean {
-  const visible = (folder: string): boolean =>
-    !relative(folder, real)
-      .split(sep)
-      .some((name) => name.startsWith("."));
-  return folders.map((folder) => realPath(folder)).some((folder) => isWithin(real, folder) && visible(folder));
+  return folders.map((folder) => realPath(folder)).some((folder) => isWithin(real, folder) && !isHidden(real, folder));
+}
+
+function isHidden(path: string, root: string): boolean {
+  return relative(root, path)
+    .split(sep)
+    .some((name) => name.startsWith("."));
 }

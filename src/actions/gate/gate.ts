@@ -1,7 +1,10 @@
 import { Failure } from "../../host/failure.ts";
 import type { Intent } from "../action.ts";
+import { changedPaths } from "../effect.ts";
+import { realPath } from "../paths.ts";
 import type { Answer } from "../question.ts";
 import type { Scope } from "../scope.ts";
+import { stamp } from "../verify.ts";
 import { addGrant } from "./grants.ts";
 import { judge, type Ruling } from "./policy.ts";
 
@@ -18,8 +21,8 @@ export class Refusal extends Failure {
 /** Lets an intent through or throws a `Refusal`. Says whether it took the person's approval. */
 export async function admit(intent: Intent, scope: Scope, signal: AbortSignal): Promise<boolean> {
   const ruling = await judge(intent.effects, scope);
+  refuseBlocked(ruling);
   if (ruling.kind === "allow") return false;
-  if (ruling.kind === "block") throw new Refusal("blocked", `Blocked: ${ruling.reason}. Do not try another way.`);
   await approve(intent, ruling, scope, signal);
   return true;
 }
@@ -33,6 +36,8 @@ export async function approve(
 ): Promise<void> {
   const { mask } = scope.host.secrets;
   const kinds = [...new Set(effects.map(({ kind }) => kind))];
+  const paths = effects.flatMap(changedPaths);
+  const asked = paths.map(look);
   const answer = await scope.ask(
     {
       kind: "approval",
@@ -49,6 +54,20 @@ export async function approve(
   signal.throwIfAborted();
   if (!answer.approved) throw new Refusal("declined", declined(answer, reason));
   if (answer.remember) for (const grant of grants) addGrant(scope.host, grant);
+
+  const changed = paths.find((path, i) => look(path) !== asked[i]);
+  if (changed) throw new Failure(`${changed} changed while the approval was pending, so nothing was done. Look again.`);
+  // The level may have been lowered meanwhile.
+  refuseBlocked(await judge(effects, scope));
+}
+
+function look(path: string): string {
+  const real = realPath(path);
+  return `${stamp(path)} ${real} ${stamp(real)}`;
+}
+
+function refuseBlocked(ruling: Ruling): asserts ruling is Exclude<Ruling, { kind: "block" }> {
+  if (ruling.kind === "block") throw new Refusal("blocked", `Blocked: ${ruling.reason}. Do not try another way.`);
 }
 
 function declined({ feedback, unattended }: Answer, reason: string): string {

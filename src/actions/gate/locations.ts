@@ -30,6 +30,9 @@ const RUNS_LATER = [
   .flatMap((line) => line.split(" "))
   .concat("AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup");
 
+/** In the data folder. */
+const CONFIGURATION = ["settings.json", "mcp.json", "mcp-server.json", "secrets.json"];
+
 const SYSTEM_RUNS_LATER = /^(\/private)?\/(etc|var\/spool\/cron|Library\/Launch(Agents|Daemons))(\/|$)/;
 const PROJECT_RUNS_LATER = /\/(\.git\/(modules\/.+\/)?(hooks|config)|\.husky|\.envrc)(\/|$)/i;
 
@@ -39,6 +42,8 @@ const PROCESS_SECRETS = /^\/proc\/[^/]+\/(task\/\d+\/)?(environ|mem|fd)(\/|$)/;
 /** The places that the gate and the sandbox treat specially. All take and give real paths. */
 export interface Locations {
   data: string;
+  /** The data folder, and wherever its settings files really are when they are links. */
+  closed: string[];
   credentials: string[];
   runsLater: string[];
   /** Desktop, Documents and Downloads. */
@@ -56,6 +61,8 @@ export function findLocations(host: Host): Locations {
   const underHome = (names: string[]): string[] => [
     ...new Set(names.map((name) => join(home, name)).flatMap((path) => [path, realPath(path)])),
   ];
+  const linked = CONFIGURATION.map((name) => realPath(join(data, name))).filter((path) => !isWithin(path, data));
+  const closed = [data, ...linked];
   const credentials = underHome(CREDENTIALS);
   const runsLater = underHome(RUNS_LATER);
   const temps = [host.temp, ...(process.platform === "win32" ? [] : ["/tmp"])].map((path) => realPath(path));
@@ -63,12 +70,13 @@ export function findLocations(host: Host): Locations {
 
   return {
     data,
+    closed,
     credentials,
     runsLater,
     everyday: underHome(["Desktop", "Documents", "Downloads"]),
     isClosed: (path, access) =>
       PROCESS_SECRETS.test(path) ||
-      (isWithin(path, data) && !(access === "read" && isWithin(path, join(data, "skills")))),
+      (closed.some((place) => isWithin(path, place)) && !(access === "read" && isWithin(path, join(data, "skills")))),
     isCredential: (path) =>
       /^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$/.test(basename(path)) || credentials.some((place) => isWithin(path, place)),
     isRunLater: (path) =>

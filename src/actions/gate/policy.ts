@@ -49,11 +49,11 @@ async function judgeEffect(effect: Effect, scope: Scope): Promise<Verdict[]> {
       return [judgeRead(effect.path, scope)];
     case "write":
     case "mkdir":
-      return [judgeWrite(effect.path, scope)];
+      return [judgeWrite(effect.path, scope, { empty: effect.kind === "mkdir" })];
     case "move":
-      return [judgeWrite(effect.from, scope, true), judgeWrite(effect.to, scope, true)];
+      return [judgeWrite(effect.from, scope, { entry: true }), judgeWrite(effect.to, scope, { entry: true })];
     case "delete":
-      return [ask("each", "it deletes files"), judgeWrite(effect.path, scope, true)];
+      return [ask("each", "it deletes files"), judgeWrite(effect.path, scope, { entry: true })];
     case "discard":
       return [ask("each", `it deletes ${effect.what}`)];
     case "fetch":

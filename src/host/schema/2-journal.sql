@@ -8,9 +8,13 @@ CREATE TABLE journal (
   effects TEXT NOT NULL,
   status TEXT NOT NULL,
   detail TEXT NOT NULL DEFAULT '',
+  approval TEXT NOT NULL DEFAULT '',
+  -- The process that is running the action, while its status is 'started'.
+  owner TEXT,
   at INTEGER NOT NULL
 );
 CREATE INDEX journal_by_turn ON journal (turn);
+CREATE INDEX journal_running ON journal (owner) WHERE owner IS NOT NULL;
 
 CREATE TABLE grants (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -8,6 +8,7 @@ CREATE TABLE spending (
   cacheRead INTEGER NOT NULL,
   cost REAL NOT NULL,
   unpriced INTEGER NOT NULL,
-  -- How many times the person let spending go on past the limit.
-  extensions INTEGER NOT NULL DEFAULT 0
+  -- How far past the limits the person let spending go.
+  allowedCost REAL NOT NULL DEFAULT 0,
+  allowedUnpriced INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
