@@ -20,7 +20,7 @@ export async function delegate(
   context: RunContext,
 ): Promise<Outcome> {
   const { agent } = turn;
-  const model = turn.model ?? (await resolveModel(agent.host, turn.session.model ?? undefined)).model;
+  const model = turn.model ?? (await resolveModel(agent.host, turn.session.model ?? undefined, context.signal)).model;
   const { id: child } = createSession(agent.host, {
     parent: turn.session.id,
     title: task.slice(0, 80),

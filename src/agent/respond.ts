@@ -48,7 +48,7 @@ async function work(turn: Turn, message: Saved<UserEntry>, said: Said): Promise<
   const { agent, thread, session } = turn;
   const { host } = agent;
   const chosen = turn.options.model ?? session.model ?? undefined;
-  const { model, notice } = await resolveModel(host, chosen);
+  const { model, notice } = await resolveModel(host, chosen, turn.signal);
   turn.model = model;
   if (notice) thread.append({ kind: "notice", text: notice });
 

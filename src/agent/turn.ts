@@ -15,6 +15,7 @@ import { findSession, type Session } from "./sessions.ts";
 import { metered } from "./spending.ts";
 import { STAGES } from "./stages.ts";
 import { Thread } from "./thread.ts";
+import { withWrittenCalls } from "./written-calls.ts";
 
 /** Choices for one turn, which leave the conversation's own as they are. */
 export interface TurnOptions {
@@ -110,7 +111,7 @@ export class Turn {
     return {
       thread,
       window: new ContextWindow(thread, head, memory, { model, summariser, signal, toolless }),
-      model: metered(agent, model, scope),
+      model: metered(agent, toolless ? model : withWrittenCalls(model), scope),
       options: { effort: STAGES[this.stage].effort, computer },
       scope,
       budget,

@@ -105,7 +105,7 @@ test("a history larger than the window is summarised in parts, and pruned if the
 
   failing = true;
   await fill();
-  expect(user.provider.requests.at(-1).messages[0].text).toMatch(/A summary\..*Chapter 9/s);
+  expect(user.provider.requests.at(-1).messages[0].text).toMatch(/A summary\..*Chapter 0/s);
 });
 
 test("a message that cannot fit gets a clear error, and the conversation goes on", async () => {

@@ -21,7 +21,15 @@ export function newUser({ env: extra = {}, settings, command = MORI } = {}) {
   const [home, data, temp] = ["home", "data", "tmp"].map((name) => join(root, name));
   const cwd = join(home, "Desktop");
   for (const folder of [cwd, data, temp]) mkdirSync(folder, { recursive: true });
-  const env = { PATH: process.env.PATH, LANG: "C.UTF-8", HOME: home, MORI_HOME: data, TMPDIR: temp, ...extra };
+  const env = {
+    PATH: process.env.PATH,
+    LANG: "C.UTF-8",
+    HOME: home,
+    MORI_HOME: data,
+    TMPDIR: temp,
+    DENO_NO_UPDATE_CHECK: "1",
+    ...extra,
+  };
 
   const user = {
     root,
