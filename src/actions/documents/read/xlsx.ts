@@ -2,18 +2,16 @@ import { Failure } from "../../../host/failure.ts";
 import { type Area, columnName, parseArea } from "../office/cells.ts";
 import { plainNumber } from "../office/formats.ts";
 import type { OfficePackage } from "../office/package.ts";
-import { type Cell, openWorkbook, type Sheet, type Workbook } from "../office/workbook.ts";
+import { MOST_GRID, selectRange, withinArea } from "../office/ranges.ts";
+import { type Cell, openWorkbook, type Sheet } from "../office/workbook.ts";
 import { child, children, descendants } from "../office/xml.ts";
 import { chartTitle, drawnText, targetsOf, words } from "./drawings.ts";
 import { markdownTable } from "./markup.ts";
 
-/** Rows times columns in use, which a few far-flung cells can make far more than the file holds. */
-const MOST_GRID = 50_000_000;
-
 export function readWorkbook(office: OfficePackage, range?: string): string {
   const book = openWorkbook(office);
   if (range) {
-    const { sheet, area } = select(book, range, office.name);
+    const { sheet, area } = selectRange(book, range, office.name);
     return readSheet(office, sheet, area);
   }
   return [
@@ -26,23 +24,6 @@ export function readWorkbook(office: OfficePackage, range?: string): string {
     .join("\n\n");
 }
 
-/** `range` is a sheet, a defined name, cells of the first sheet, or "Sheet!cells". */
-export function select({ sheets, names }: Workbook, range: string, file: string): { sheet: Sheet; area?: Area } {
-  const same = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
-  const named = (name: string): Sheet | undefined =>
-    sheets.find((sheet) => same(sheet.name, name.replace(/^'(.*)'$/, "$1").replaceAll("''", "'")));
-  const whole = named(range);
-  if (whole) return { sheet: whole };
-  const address = names.find(([name]) => same(name, range))?.[1] ?? range;
-  const mark = address.lastIndexOf("!");
-  const first = sheets.find(({ part, hidden }) => !hidden && !part.includes("chartsheets/"));
-  const sheet = mark < 0 ? first : named(address.slice(0, mark));
-  const area = parseArea(address.slice(mark + 1));
-  if (sheet && area) return { sheet, area };
-  const all = sheets.map(({ name }) => name).join(", ");
-  throw new Failure(`${file} has no "${range}". Give a sheet (${all}), or cells such as "${first?.name}!A1:F40".`);
-}
-
 function readSheet(office: OfficePackage, sheet: Sheet, area?: Area): string {
   const { rows: all, rest } = sheet.read();
   const inArea = (address = ""): boolean => {
@@ -52,15 +33,7 @@ function readSheet(office: OfficePackage, sheet: Sheet, area?: Area): string {
       (other.top <= area.bottom && other.bottom >= area.top && other.left <= area.right && other.right >= area.left)
     );
   };
-  const rows = !area
-    ? all
-    : all
-        .filter(({ number }) => number >= area.top && number <= area.bottom)
-        .map((row) => ({
-          ...row,
-          cells: row.cells.filter(({ column }) => column >= area.left && column <= area.right),
-        }))
-        .filter(({ cells }) => cells.length > 0);
+  const rows = withinArea(all, area);
 
   const used = new Set<number>();
   for (const { cells } of rows) for (const { column } of cells) used.add(column);
