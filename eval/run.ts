@@ -58,7 +58,7 @@ async function attempt(task: Task, model: string): Promise<Score> {
     task.prompt,
   ];
   const env = { ...process.env, HOME: home, USERPROFILE: home, MORI_HOME: join(home, ".mori") };
-  const output = await Bun.spawn(command, { cwd, env, stdin: "ignore" }).stdout.text();
+  const output = await new Response(Bun.spawn(command, { cwd, env, stdin: "ignore" }).stdout).text();
   const events = output
     .split("\n")
     .filter(Boolean)

@@ -10,7 +10,7 @@ export const findTools = defineAction({
   name: "find_tools",
   description:
     "Search for more tools, then call them with use_tool. There are tools to create and edit Word, Excel, PowerPoint, " +
-    "PDF and ZIP files, run SQL on CSV and Excel, download, call APIs, drive a browser, control the screen and apps, " +
+    "PDF and ZIP files, run SQL on CSV and Excel, find duplicate files, download, call APIs, drive a browser, control the screen and apps, " +
     "read and send email, send to Discord and Telegram, schedule jobs, keep a board and goals, and use MCP servers.",
   input: z.strictObject({ query: z.string().min(1) }),
   plan: ({ query }, { actions }) => ({

@@ -71,6 +71,7 @@ export class Agent {
   }
 
   async send(id: string, input: UserInput, options: TurnOptions & { alone?: boolean } = {}): Promise<Sent> {
+    await this.host.secrets.load();
     const session = getSession(this.host, id);
     let said = input.text;
     const slash = parseCommand(said, this.commands());

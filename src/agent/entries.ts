@@ -115,9 +115,9 @@ export function revive<E extends Saved = Saved>({ data, ...row }: EntryRow): E {
 }
 
 export function saveEntry<E extends Entry>({ db, secrets }: Host, session: string, turn: string, given: E): Saved<E> {
-  const data = secrets.mask(JSON.stringify(given));
   // The masked form is also what the model gets, or the next turn would send another prefix.
-  const entry: E = secrets.isMasked(data) ? JSON.parse(data) : given;
+  const entry = secrets.maskAll(given);
+  const data = JSON.stringify(entry);
   const at = Date.now();
   const words = entry.kind === "user" ? entry.text : entry.kind === "assistant" ? textOf(entry.parts) : "";
   const insert = (): number =>

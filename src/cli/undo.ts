@@ -1,7 +1,7 @@
 import { changedTurns } from "../actions/undo/changes.ts";
 import { listChanges, undoTurn } from "../agent/undo.ts";
 import { withEngine } from "./lifetime.ts";
-import { printable } from "./terminal.ts";
+import { printable } from "./output.ts";
 import { EXIT, readFlags, UsageError } from "./usage.ts";
 
 const MOST_TURNS = 10;

@@ -24,7 +24,10 @@ export const Settings = z.strictObject({
   silenceSeconds: positive.default(150),
   retries: z.int().min(0).max(10).default(1),
   offline: z.boolean().default(false),
-  proxy: z.url().optional(),
+  proxy: z
+    .url()
+    .refine((url) => !URL.parse(url)?.password, "a proxy with a password goes in HTTPS_PROXY, not in the settings")
+    .optional(),
   caFile: z.string().optional(),
 
   stage: Stage.default("flow"),

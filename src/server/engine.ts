@@ -1,5 +1,6 @@
 import { builtins } from "../actions/builtins.ts";
 import { createRegistry } from "../actions/registry.ts";
+import { upkeepOnClose } from "../actions/upkeep.ts";
 import { agentActions } from "../agent/actions.ts";
 import { Agent } from "../agent/agent.ts";
 import { openHost } from "../host/host.ts";
@@ -11,6 +12,7 @@ export function openEngine(env: NodeJS.ProcessEnv): Agent {
   const host = openHost(env);
   host.settings.get();
   sweepOrphans(host);
+  host.use(upkeepOnClose);
   const agent = new Agent(host, createRegistry([builtins, agentActions]));
   attachConnections(agent);
   return agent;

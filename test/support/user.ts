@@ -28,6 +28,7 @@ export function newUser({ env: extra = {}, settings, command = MORI } = {}) {
     MORI_HOME: data,
     TMPDIR: temp,
     DENO_NO_UPDATE_CHECK: "1",
+    MORI_KEYCHAIN: "off",
     ...extra,
   };
 

@@ -40,7 +40,7 @@ export class ContextWindow {
     const written = latestEntry(host, thread.session, "summary");
     const fresh =
       written && written.id > (last?.id ?? 0) ? { summary: written.summary, from: written.upTo } : undefined;
-    const holds = last && !fresh && JSON.stringify(last.head) === host.secrets.mask(JSON.stringify(head));
+    const holds = last && !fresh && JSON.stringify(last.head) === JSON.stringify(host.secrets.maskAll(head));
     this.#epoch = holds ? last : thread.append(epochAfter(last, { head, memory: memory(), ...fresh }));
     this.#list = this.#load();
     thread.appended.on((entry) => this.#list.add(entry));

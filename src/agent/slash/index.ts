@@ -1,4 +1,5 @@
 import type { Command } from "../commands.ts";
+import { changeCommands } from "./changes.ts";
 import { choiceCommands } from "./choices.ts";
 import { conversationCommands } from "./conversation.ts";
 import { knowledgeCommands } from "./knowledge.ts";
@@ -16,4 +17,10 @@ const help: Command = {
   },
 };
 
-export const builtinCommands: Command[] = [help, ...choiceCommands, ...conversationCommands, ...knowledgeCommands];
+export const builtinCommands: Command[] = [
+  help,
+  ...choiceCommands,
+  ...conversationCommands,
+  ...changeCommands,
+  ...knowledgeCommands,
+];
