@@ -1,7 +1,30 @@
+import { existsSync } from "node:fs";
 import type { Agent } from "../agent/agent.ts";
+import { openConnections } from "../mcp/connections.ts";
+import { errorText } from "../mcp/foreign.ts";
+import { readServing, servingPath } from "../mcp/server/config.ts";
 
 /** Gives the agent the tools and prompts of the configured MCP servers, without connecting to any. */
-export function attachConnections(_agent: Agent): void {}
+export function attachConnections({ host, actions, commandSources }: Agent): void {
+  const connections = host.use(openConnections);
+  actions.add(connections);
+  commandSources.push(() => connections.prompts());
+  try {
+    // Reading the token masks it, wherever the user may have pasted it.
+    if (existsSync(servingPath(host))) readServing(host);
+  } catch {
+    // The server reports a broken file, and stays off.
+  }
+}
 
-/** Connects to every configured MCP server. Resolves when each is ready, has failed or has used up its budget. */
-export async function connectAll(_agent: Agent): Promise<void> {}
+/**
+ * Connects to every configured MCP server. Resolves when each is ready, has failed or has used up its budget,
+ * with a message for each that cannot be used.
+ */
+export async function connectAll({ host }: Agent): Promise<string[]> {
+  const connections = host.use(openConnections);
+  await connections.connectAll();
+  const failed = connections.list().filter(({ status }) => status === "error");
+  const problems = failed.map((connection) => errorText(connection, connection.error));
+  return connections.error ? [connections.error, ...problems] : problems;
+}

@@ -24,7 +24,7 @@ export async function startCard(agent: Agent, id: number): Promise<Card> {
   const card = updateCard(host, id, { lane: "doing", session, running: 1, status: null, verdict: null });
   try {
     // The first word keeps a card that begins with "/autonomy" or "trance:" from being taken as a command.
-    const sent = await agent.send(session, { text: `Task: ${title}\n\n${description}`.trim() });
+    const sent = await agent.send(session, { text: `Task: ${title}\n\n${description}`.trim() }, { relayed: true });
     void sent.done.then((ending) => review(agent, id, ending)).catch((error) => host.log(`Card ${id}: ${error}`));
     return card;
   } catch (error) {
