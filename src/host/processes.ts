@@ -16,6 +16,7 @@ export interface ChildOptions {
   cwd?: string;
   /** Three pipes by default. */
   stdio?: StdioOptions;
+  windowsVerbatimArguments?: boolean;
   /** Ends the whole tree, also after its first process has exited. */
   signal?: AbortSignal;
 }

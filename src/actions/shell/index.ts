@@ -16,4 +16,14 @@ const runCommand = defineAction({
   plan: async (input, scope) => (await import("./plan.ts")).planCommand(input, scope),
 });
 
-export const shellActions: Action[] = [runCommand];
+const BackgroundInput = z.strictObject({ id: z.number().optional(), stop: z.boolean().optional() });
+export type BackgroundInput = z.infer<typeof BackgroundInput>;
+
+const backgroundCommands = defineAction({
+  name: "background_commands",
+  description: "List them; with id, read one's new output or stop it.",
+  input: BackgroundInput,
+  plan: async (input, scope) => (await import("./background.ts")).planBackground(input, scope),
+});
+
+export const shellActions: Action[] = [runCommand, backgroundCommands];
