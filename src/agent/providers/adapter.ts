@@ -48,10 +48,12 @@ export interface Decoded {
   usage?: Omit<Usage, "cost"> & { cost?: number };
 }
 
+export type Send<Event = unknown> = (body: Uint8Array, fetch: Fetch) => Promise<AsyncIterable<Event>>;
+
 export interface Adapter<Event = unknown> {
   encode(target: Target, request: Fitted): Encoding;
-  /** Sends the body through the vendor's SDK. */
-  open(baseURL: string, fetch: Fetch, body: Uint8Array): Promise<AsyncIterable<Event>>;
+  /** Makes the vendor's client. */
+  client(baseURL: string): Send<Event>;
   /** Gives nothing when the stream ends before the reply does. An `error` in the stream is thrown as a `StreamError`. */
   decode(events: AsyncIterable<Event>, onDelta: (delta: Delta) => void): Promise<Decoded | undefined>;
 }
@@ -67,7 +69,18 @@ export class StreamError extends Error {
 }
 
 /** Mori does its own retries, timing and authorisation, and an SDK must take none of these from the environment. */
-export const CLIENT = { apiKey: "unused", maxRetries: 0, timeout: 2 ** 31 - 1, logLevel: "off" } as const;
+export const CLIENT = {
+  apiKey: "unused",
+  maxRetries: 0,
+  timeout: 2 ** 31 - 1,
+  logLevel: "off",
+  fetch: ((url, init) => (init as { own: Fetch }).own(url, init)) as Fetch,
+} as const;
+
+/** The options of one streamed request. A client serves many, and each brings its own `fetch`. */
+export function streamed(body: Uint8Array, own: Fetch): object {
+  return { body, stream: true, fetchOptions: { own } };
+}
 
 /** The parts of a reply that this model may have back. Another model's reasoning and signatures are left out. */
 export function partsFor({ id }: Target, { parts, model }: AssistantMessage): ReplyPart[] {

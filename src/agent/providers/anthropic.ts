@@ -27,6 +27,7 @@ import {
   type Fitted,
   partsFor,
   StreamError,
+  streamed,
   type Target,
   wireId,
   wireName,
@@ -83,11 +84,10 @@ export const adapter: Adapter<RawMessageStreamEvent> = {
     };
   },
 
-  open: (baseURL, fetch, body) =>
-    new BaseAnthropic({ ...CLIENT, baseURL, fetch, streamIdleTimeout: null, openTelemetry: false }).post(
-      "/v1/messages",
-      { body, stream: true },
-    ),
+  client(baseURL) {
+    const client = new BaseAnthropic({ ...CLIENT, baseURL, streamIdleTimeout: null, openTelemetry: false });
+    return (body, fetch) => client.post("/v1/messages", streamed(body, fetch));
+  },
 
   // The SDK's own accumulator would pass off arguments that were cut short as a valid object.
   async decode(events, onDelta) {

@@ -1,6 +1,6 @@
 import type { Host } from "../../host/host.ts";
 import type { Fetch } from "../../host/network.ts";
-import type { Adapter, Decoded, Target } from "./adapter.ts";
+import type { Adapter, Decoded, Send, Target } from "./adapter.ts";
 import { headersFor } from "./endpoint.ts";
 import type { Delta } from "./model.ts";
 import { Passing, refusal, reported, unreachable } from "./trouble.ts";
@@ -12,6 +12,7 @@ const KEEP_ALIVE_PATIENCE = 5;
 
 export interface Attempt {
   adapter: Adapter;
+  send: Send;
   target: Target;
   body: Uint8Array;
   headers?: Record<string, string>;
@@ -20,7 +21,7 @@ export interface Attempt {
 /** Sends one request and reads its reply. The SDKs' timeouts do not cover a stalled stream, so silence is timed here. */
 export async function attempt(
   host: Host,
-  { adapter, target, body, headers }: Attempt,
+  { adapter, send, target, body, headers }: Attempt,
   signal: AbortSignal,
   onDelta: (delta: Delta) => void,
 ): Promise<Decoded> {
@@ -80,7 +81,7 @@ export async function attempt(
 
   const brokeOff = (): Passing => new Passing(`The reply from ${name} broke off.`);
   try {
-    const reply = await adapter.decode(timed(await adapter.open(target.baseUrl, fetch, body)), (delta) => {
+    const reply = await adapter.decode(timed(await send(body, fetch)), (delta) => {
       loading = false;
       try {
         onDelta(delta);

@@ -12,7 +12,7 @@ import {
   wireName,
 } from "./adapter.ts";
 import { type Chunk, decodeChat, type ReasoningSource } from "./chunks.ts";
-import { streamFrom } from "./openai.ts";
+import { openaiClient } from "./openai.ts";
 
 interface Item {
   role: "system" | "user" | "assistant" | "tool";
@@ -42,7 +42,7 @@ export const adapter: Adapter<Chunk> = {
       items: (exchange, marked) => markLast(itemsOf(target, exchange), marked),
     };
   },
-  open: streamFrom("/chat/completions"),
+  client: (baseURL) => openaiClient(baseURL, "/chat/completions"),
   decode: decodeChat,
 };
 
@@ -77,15 +77,16 @@ function contentOf(said: Omit<UserMessage, "role">[]): Item["content"] {
 function replyItem(target: Target, reply: AssistantMessage): Item {
   const quirks = target.provider.quirks ?? {};
   const parts = partsFor(target, reply);
+  const reasoning = parts.find((part) => part.type === "reasoning");
+  const signed = reasoning || !quirks.unsignedCall;
   const calls = callsOf(parts).map((call, i) => ({
     id: wireId(target, call.id),
     type: "function",
     function: { name: wireName(call), arguments: wireArguments(call) },
-    extra_content: call.opaque ?? (i === 0 ? quirks.unsignedCall : undefined),
+    extra_content: (signed ? call.opaque : undefined) ?? (i === 0 ? quirks.unsignedCall : undefined),
   }));
   const item: Item = { role: "assistant", content: textOf(parts), tool_calls: calls.length > 0 ? calls : undefined };
 
-  const reasoning = parts.find((part) => part.type === "reasoning");
   const { field, details } = (reasoning?.opaque ?? {}) as ReasoningSource;
   if (quirks.reasoning === "refused") return item;
   if (quirks.reasoning === "demanded") item.reasoning_content = reasoning?.text ?? "";

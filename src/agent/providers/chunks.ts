@@ -93,7 +93,9 @@ export async function decodeChat(
   if (!stop) return undefined;
 
   const parts: ReplyPart[] = [];
-  if (written.reasoning || source.details) parts.push({ type: "reasoning", text: written.reasoning, opaque: source });
+  // A signed call stands for reasoning too, so that a refused signature can be dropped with it.
+  if (written.reasoning || source.details || calls.some(({ opaque }) => opaque))
+    parts.push({ type: "reasoning", text: written.reasoning, opaque: source });
   if (written.text) parts.push({ type: "text", text: written.text });
   parts.push(...calls.map(({ index, ...call }) => call));
   return { parts, stop: refused ? "refused" : stop, usage: usage ? usageOf(usage) : undefined };

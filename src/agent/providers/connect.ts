@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Host } from "../../host/host.ts";
 import type { Message, ReplyPart } from "../transcript.ts";
 import type { Adapter, Decoded, Fitted, Target } from "./adapter.ts";
@@ -26,19 +25,21 @@ const LONGEST_WAIT = 60_000;
 export function connect(host: Host, target: Target): Model {
   /** By the first message of their conversation, since subtasks share their parent's model. */
   const bodies = new WeakMap<object, Body>();
+  let wire: Pick<Attempt, "adapter" | "send"> | undefined;
   return {
     id: target.id,
     local: isLocal(target),
     contextWindow: target.facts.window ?? USUAL_WINDOW,
+    estimate: (prompt, text) => priced(target, prompt, [{ type: "text", text }], undefined),
     async complete(request, signal, onDelta) {
-      const { adapter }: { adapter: Adapter } = await ADAPTERS[target.provider.format]();
+      wire ??= await load(target);
       refuseSilentCut(target, request);
-      const encoding = adapter.encode(target, fitted(target, request));
+      const encoding = wire.adapter.encode(target, fitted(target, request));
       const first = request.messages[0] ?? request;
       const body = bodies.get(first) ?? new Body();
       // It is taken out while it is being sent, so that a request made meanwhile cannot write over it.
       bodies.delete(first);
-      const sent = { adapter, target, body: body.encode(encoding, request.messages), headers: encoding.headers };
+      const sent = { ...wire, target, body: body.encode(encoding, request.messages), headers: encoding.headers };
       const { parts, stop, usage } = await withRetries(host, sent, signal, onDelta);
       bodies.set(first, body);
       return {
@@ -48,6 +49,11 @@ export function connect(host: Host, target: Target): Model {
       };
     },
   };
+}
+
+async function load({ provider, baseUrl }: Target): Promise<Pick<Attempt, "adapter" | "send">> {
+  const { adapter }: { adapter: Adapter } = await ADAPTERS[provider.format]();
+  return { adapter, send: adapter.client(baseUrl) };
 }
 
 function fitted({ facts }: Target, request: ModelRequest): Fitted {
@@ -83,6 +89,7 @@ async function withRetries(
       if (failures >= host.settings.get().retries) throw error;
       host.log(`Trying ${sent.target.id} again: ${error.reason}`);
       onDelta({ part: "retry", text: error.reason });
+      const { setTimeout: sleep } = await import("node:timers/promises");
       await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }

@@ -52,6 +52,8 @@ export interface Model {
   contextWindow: number;
   /** Streams one reply, with the silence timeout and the retry. Throws a `ProviderError`, or the signal's reason. */
   complete(request: ModelRequest, signal: AbortSignal, onDelta: (delta: Delta) => void): Promise<Reply>;
+  /** The likely usage of a request whose reply broke off after `text`, which is billed but never reported. */
+  estimate?(prompt: Prompt, text: string): Promise<Usage>;
 }
 
 /** The last three can be mended by sending less: the context is too long, or a picture or old reasoning was refused. */

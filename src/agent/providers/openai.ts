@@ -1,10 +1,8 @@
 import { OpenAI } from "openai/client";
-import type { Fetch } from "../../host/network.ts";
-import { CLIENT } from "./adapter.ts";
+import { CLIENT, type Send, streamed } from "./adapter.ts";
 
-/** Opens a stream of either of OpenAI's formats. */
-export function streamFrom<Event>(
-  path: string,
-): (baseURL: string, fetch: Fetch, body: Uint8Array) => Promise<AsyncIterable<Event>> {
-  return (baseURL, fetch, body) => new OpenAI({ ...CLIENT, baseURL, fetch }).post(path, { body, stream: true });
+/** A client for either of OpenAI's formats. */
+export function openaiClient<Event>(baseURL: string, path: string): Send<Event> {
+  const client = new OpenAI({ ...CLIENT, baseURL });
+  return (body, fetch) => client.post(path, streamed(body, fetch));
 }

@@ -12,7 +12,7 @@ import {
   wireId,
   wireName,
 } from "./adapter.ts";
-import { streamFrom } from "./openai.ts";
+import { openaiClient } from "./openai.ts";
 
 interface Opaque {
   id?: string;
@@ -61,7 +61,7 @@ export const adapter: Adapter<ResponseStreamEvent> = {
     ],
   }),
 
-  open: streamFrom("/responses"),
+  client: (baseURL) => openaiClient(baseURL, "/responses"),
 
   async decode(events, onDelta) {
     const items: ResponseOutputItem[] = [];
