@@ -31,7 +31,7 @@ async function startProxy(port) {
 
 /** A user whose provider has a certificate from a private authority, which is in `ca.pem` and `ca.cer`. */
 async function company(command) {
-  const user = newUser({ command, env: { ANTHROPIC_API_KEY: KEY, DENO_NO_UPDATE_CHECK: "1" } });
+  const user = newUser({ command, env: { ANTHROPIC_API_KEY: KEY } });
   const make = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"];
   const leaf = [
     "-CA",
@@ -81,16 +81,16 @@ describe.each([
   test("requests go through the proxy of the variable, or of the setting, but not to this machine", async () => {
     const { user, provider, run } = await company(command);
     const { asked, address } = await startProxy(Number(new URL(provider.url).port));
-    Object.assign(user.env, { HTTPS_PROXY: `http://${address}`, HTTP_PROXY: `http://${address}` });
+    Object.assign(user.env, { HTTPS_PROXY: `http://name:p%40ss@${address}`, HTTP_PROXY: `http://${address}` });
     user.configure({ caFile: "~/ca.pem" });
     expect(await run()).toMatchObject(answered);
     expect(asked).toEqual([]);
 
     user.env.ANTHROPIC_BASE_URL = `https://${FAR}`;
     expect(await run()).toMatchObject(answered);
-    user.configure({ caFile: "~/ca.pem", proxy: `http://ann:p%40ss@${address}` });
+    user.configure({ caFile: "~/ca.pem", proxy: `http://${address}` });
     expect(await run()).toMatchObject(answered);
-    expect([...new Set(asked)]).toEqual([`${FAR}:443`, `${FAR}:443 ann:p@ss`]);
+    expect([...new Set(asked)]).toEqual([`${FAR}:443 name:p@ss`, `${FAR}:443`]);
   });
 
   test("offline, a request stays on this machine, redirected or not", async () => {

@@ -82,7 +82,7 @@ export function reported(
   if (status === 407)
     return new ProviderError(
       "auth",
-      'The proxy wants a login. Put it in the "proxy" setting, as http://name:password@host:port.',
+      "The proxy wants a login. Put it in HTTPS_PROXY, as http://name:password@host:port.",
     );
   if (status === 429 || (status !== 413 && RATE.test(whole)))
     return new Passing(`${name} is limiting the rate of requests (${detail}).`, undefined, wait);
