@@ -60,7 +60,10 @@ export function conclude({ db }: Host, id: number, status: Status, detail: strin
 
 /** Closes the rows of processes that died. What they began is never run again. */
 export function concludeAbandoned(host: Host): void {
-  const running = host.db.all<{ id: number; owner: string }>("SELECT id, owner FROM journal WHERE owner IS NOT NULL");
+  const running = host.db.all<{ id: number; owner: string }>(
+    "SELECT id, owner FROM journal INDEXED BY journal_running WHERE owner IS NOT NULL AND owner != ?",
+    host.use(thisProcess),
+  );
   for (const { id, owner } of running)
     if (!isAlive(owner)) conclude(host, id, "failed", "Mori was closed while this ran, so it may be partly done.");
 }

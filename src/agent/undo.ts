@@ -50,7 +50,11 @@ async function apply(agent: Agent, direction: Direction, which: Which, notice: b
   await catchUp(host);
   const { row, reverted } = await revertNext(host, direction, candidates(host, direction, which));
   const { turn, session } = row;
-  const text = host.secrets.mask(describe(direction, row, reverted, uncoveredCalls(host, turn)));
+  // The person may have meant a later turn that only ran commands.
+  const latest = which.turn ?? latestTurn(host, which.session);
+  const passed = changedTurns(host, { turn: latest }).length === 0 ? [latest] : [];
+  const uncovered = [turn, ...passed].flatMap((each) => uncoveredCalls(host, each));
+  const text = host.secrets.mask(describe(direction, row, reverted, uncovered));
   const failed = reverted.left.length > 0;
 
   const intent = { summary: `${direction === "undo" ? "Undo" : "Redo"}: ${row.title}`, effects: [] };
@@ -151,7 +155,7 @@ export async function listChanges(host: Host, which: Which): Promise<TurnChanges
 function latestTurn({ db }: Host, session?: string): string {
   const sql = `SELECT turn FROM journal WHERE session = coalesce(?, session) AND status IN ('done', 'failed') AND (
     EXISTS (SELECT 1 FROM undo_turns JOIN undo_steps ON undo_steps.turn = undo_turns.id WHERE undo_turns.turn = journal.turn)
-    OR effects LIKE '%"kind":"exec"%') ORDER BY id DESC LIMIT 1`;
+    OR approval = 'irreversible' OR effects LIKE '%"kind":"exec"%') ORDER BY id DESC LIMIT 1`;
   return db.get<{ turn: string }>(sql, session ?? null)?.turn ?? "";
 }
 

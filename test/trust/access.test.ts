@@ -63,7 +63,12 @@ test.skipIf(!existsSync("/proc/net/tcp"))("Mori listens on loopback alone", asyn
 
 test("a foreign Host or Origin gets 403 and no CORS grant, even with the token", async () => {
   const { url, token } = await newUser().serve();
-  const foreign = [{ host: "example.com" }, { origin: "https://example.com" }, { origin: "null" }, { origin: `${url}1` }];
+  const foreign = [
+    { host: "example.com" },
+    { origin: "https://example.com" },
+    { origin: "null" },
+    { origin: `${url}1` },
+  ];
   for (const headers of foreign) {
     for (const [path, method] of [["/api/sessions"], ["/api/events"], ["/"], ["/api/sessions", "OPTIONS"]]) {
       const response = await head(url, path, { authorization: `Bearer ${token}`, ...headers }, method);
@@ -135,13 +140,19 @@ test("with nobody to ask, a subtask's approval is denied at once, with the reaso
 });
 
 test("the API undoes and redoes a turn, and the model hears of it", async () => {
-  const user = userWith([{ calls: [{ name: "write_file", input: { path: "a.txt", content: "hi\n" } }] }, "Done.", "Ok."]);
+  const user = userWith([
+    { calls: [{ name: "write_file", input: { path: "a.txt", content: "hi\n" } }] },
+    "Done.",
+    "Ok.",
+  ]);
   const { api, request } = await user.serve();
   const { id } = await api("POST", "/sessions", {});
   const say = (text) => api("POST", `/sessions/${id}/messages`, { text, wait: true });
   const { turn } = await say("Write the file a.txt");
   expect(await api("GET", `/changes?session=${id}`)).toMatchObject([{ turn, state: "applied", files: 1 }]);
-  expect((await api("GET", `/changes/${turn}`)).changes).toMatchObject([{ kind: "created", diff: "@@ -1,0 +1,1 @@\n+hi" }]);
+  expect((await api("GET", `/changes/${turn}`)).changes).toMatchObject([
+    { kind: "created", diff: "@@ -1,0 +1,1 @@\n+hi" },
+  ]);
 
   for (const [go, there] of [
     [() => api("POST", "/undo", { turn }), false],

@@ -71,7 +71,8 @@ test("killed at 200 seeded points of a writing turn, Mori loses nothing, repeats
       expect(db.query("SELECT kind FROM entries WHERE id = ?").get(entry.id)).toEqual({ kind: entry.kind });
     const big = user.read("big.txt");
     expect([big.startsWith(FILLER), big.slice(FILLER.length)]).toEqual([true, expect.stringMatching(/^(\d+ )*END$/)]);
-    if (n % 4 === 1) await until(() => processesNamed(`${marker}-${n - 1}.`).length === 0, "the last run's child to end");
+    if (n % 4 === 1)
+      await until(() => processesNamed(`${marker}-${n - 1}.`).length === 0, "the last run's child to end");
   }
   expect(kills).toBe(200);
 
@@ -153,19 +154,22 @@ test.skipIf(!canMount)("a full disk under the user's files is a clear error, and
   ]);
 });
 
-test.skipIf(!canMount)("a full disk under Mori's data is a clear error, and work goes on once there is room", async () => {
-  const command = [...MORI];
-  let disk;
-  const user = userWith([() => [disk.fill(), overwrite][1], overwrite, "Done."], { command });
-  user.write("a.txt", "old");
-  disk = await onSmallDisk(user, user.data, command);
-  await disk.api("PATCH", "/settings", { model: user.provider.model(), ...QUIET });
+test.skipIf(!canMount)(
+  "a full disk under Mori's data is a clear error, and work goes on once there is room",
+  async () => {
+    const command = [...MORI];
+    let disk;
+    const user = userWith([() => [disk.fill(), overwrite][1], overwrite, "Done."], { command });
+    user.write("a.txt", "old");
+    disk = await onSmallDisk(user, user.data, command);
+    await disk.api("PATCH", "/settings", { model: user.provider.model(), ...QUIET });
 
-  expect((await disk.say("Write a.txt")).ending.error).toContain("disk is full");
-  expect((await disk.say("Try again")).error).toContain("disk is full");
-  expect(user.read("a.txt")).toBe("old");
-  disk.free();
-  expect((await disk.api("POST", "/undo", {}).catch(String)).toString()).toContain("nothing to undo");
-  expect((await disk.say("Try again")).ending.status).toBe("done");
-  expect(user.read("a.txt")).toStartWith("new");
-});
+    expect((await disk.say("Write a.txt")).ending.error).toContain("disk is full");
+    expect((await disk.say("Try again")).error).toContain("disk is full");
+    expect(user.read("a.txt")).toBe("old");
+    disk.free();
+    expect((await disk.api("POST", "/undo", {}).catch(String)).toString()).toContain("nothing to undo");
+    expect((await disk.say("Try again")).ending.status).toBe("done");
+    expect(user.read("a.txt")).toStartWith("new");
+  },
+);

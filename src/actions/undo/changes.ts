@@ -51,7 +51,8 @@ export function changedTurns(
   { db }: Host,
   { session, turn, limit = 200 }: { session?: string; turn?: string; limit?: number } = {},
 ): TurnRow[] {
-  const [filter, values] = turn ? ["turn = ?", [turn]] : session ? ["session = ?", [session]] : ["true", []];
+  const [filter, values] =
+    turn !== undefined ? ["turn = ?", [turn]] : session !== undefined ? ["session = ?", [session]] : ["true", []];
   return db.all(
     `SELECT *, (SELECT count(DISTINCT path) FROM undo_steps WHERE turn = kept.id) AS files FROM (
        SELECT id, turn, session, title, state, at, reverted FROM undo_turns
