@@ -3,7 +3,7 @@ import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import type { Agent } from "./agent.ts";
 import { type Account, charge, type Meter, readMeter, today } from "./meter.ts";
-import type { Delta, Model, ModelRequest, Usage } from "./providers/model.ts";
+import type { Delta, Model, Usage } from "./providers/model.ts";
 
 /** Who pays for a provider call. Without `ask`, as for a background job, reaching a limit is a no. */
 export interface Payer {
@@ -19,8 +19,6 @@ export interface Spending extends Meter {
   limitDollars: number;
   limitTokens: number;
 }
-
-const CHARACTERS_PER_TOKEN = 4;
 
 /**
  * The model with the spending limits checked before each call, each call counted, and secrets masked in what
@@ -40,38 +38,32 @@ export function metered({ host, events }: Agent, model: Model, payer: Payer): Mo
       await checkLimit(host, payer, today(), signal);
       const streams = { text: host.secrets.maskStream(), reasoning: host.secrets.maskStream() };
       const pass = (delta: Delta): unknown => delta.text && onDelta(delta);
-      // An answer that breaks off is billed, but its usage never arrives.
-      let unreported = 0;
-      function payEstimate(): void {
-        if (unreported > 0) pay(estimate(model, request, unreported));
-        unreported = 0;
-      }
+      // An answer that is stopped or breaks off is billed, but its usage never arrives.
+      const broken: string[] = [];
+      let streamed = "";
       try {
         const reply = await model.complete(request, signal, ({ part, text }) => {
           if (part !== "retry") {
-            unreported += text.length;
+            streamed += text;
             return pass({ part, text: streams[part].push(text) });
           }
-          payEstimate();
+          if (streamed) broken.push(streamed);
+          streamed = "";
           for (const stream of Object.values(streams)) stream.flush();
           return onDelta({ part, text: host.secrets.mask(text) });
         });
-        unreported = 0;
+        streamed = "";
         pay(reply.usage);
         for (const part of ["reasoning", "text"] as const) pass({ part, text: streams[part].flush() });
         return reply;
+      } catch (error) {
+        if (streamed || signal.aborted) broken.push(streamed);
+        throw error;
       } finally {
-        payEstimate();
+        for (const text of broken) if (model.estimate) pay(await model.estimate(request, text));
       }
     },
   };
-}
-
-function estimate(model: Model, { system, tools, messages }: ModelRequest, streamed: number): Usage {
-  const sent = JSON.stringify([system, tools, messages], (key, value) => (key === "images" ? undefined : value));
-  const [input, output] = [Math.ceil(sent.length / CHARACTERS_PER_TOKEN), Math.ceil(streamed / CHARACTERS_PER_TOKEN)];
-  const tokens = { input, output, cacheRead: 0, cacheWrite: 0 };
-  return { ...tokens, cost: model.local ? 0 : null };
 }
 
 export function readSpending(host: Host, account: Account): Spending {

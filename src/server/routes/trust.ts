@@ -63,4 +63,10 @@ export const trustRoutes: Route[] = [
     summary: "What was spent today, and the day's limits",
     handle: ({ agent }) => readSpending(agent.host, today()),
   }),
+  route({
+    method: "GET",
+    path: "/sandbox",
+    summary: "Whether shell commands run confined and, if not, how to mend that",
+    handle: async ({ agent }) => (await import("../../actions/shell/sandbox/status.ts")).sandboxStatus(agent.host),
+  }),
 ];
