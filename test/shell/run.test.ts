@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { verify } from "../../src/actions/verify.ts";
 import { identify } from "../../src/host/identity.ts";
-import { until } from "../support/cleanup.ts";
+import { afterTest, until } from "../support/cleanup.ts";
 import { DENO, newUser } from "../support/user.ts";
 
 const SERVER = `${process.execPath} -e 'const s = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("hello") }); Bun.write("port", String(s.port))'`;
@@ -144,10 +144,10 @@ test("output shows live, without colours or redrawn lines", async () => {
 test("what comes from the network is outside text, after which a composed address asks", async () => {
   const user = newUser();
   const page = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("a page") });
+  afterTest(() => page.stop(true));
   const scope = user.scope();
   const first = await user.act("run_command", { command: `curl -s 127.0.0.1:${page.port}` }, scope);
   const second = await user.act("run_command", { command: `curl -s 127.0.0.1:${page.port}/composed` }, scope);
-  await page.stop(true);
   expect(first).toMatchObject({ status: "done", outside: `127.0.0.1:${page.port}` });
   expect(second.status).toBe("declined");
 });

@@ -87,7 +87,7 @@ export class Findings {
     const named = fillGaps(path, "_");
     const real = path.length < 4096 ? attempt(realPath, named) : named;
     if (places.isClosed(real, "read") || places.isCredential(real)) this.#add({ kind: "read", path: real });
-    else if (deep && [places.data, ...places.credentials].some((inner) => isWithin(inner, real))) {
+    else if (deep && [...places.closed, ...places.credentials].some((inner) => isWithin(inner, real))) {
       this.askIfUnconfined(`it reads all of ${path}, with the keys that are kept there`);
     }
   }
@@ -110,7 +110,7 @@ export class Findings {
 
   delete(path: string, recursive: boolean): void {
     // With an unset variable, `rm -rf "$BUILD/"*` is `rm -rf /*`.
-    const likely = path.replaceAll(UNSET, "").replace(/(?<=.)\/+$/, "");
+    const likely = path.replaceAll(UNSET, "").replace(/(?<=[^/])\/+$/, "");
     let whole = likely;
     while (isEverything(whole)) whole = dirname(whole);
     if (recursive && whole.startsWith("/") && [whole, attempt(entryPath, whole)].some((at) => this.isProtected(at))) {

@@ -72,10 +72,14 @@ export async function launch(
   }
   const output = new Output();
   const state: Launched["state"] = {};
-  const onData = (bytes: Buffer): void => {
+  const masking = host.secrets.maskStream();
+  const pass = (text: string): void => {
+    const bytes = Buffer.from(text, "latin1");
     output.add(bytes);
     state.onOutput?.(bytes);
   };
+  // Masked before it is cut, since half a secret would escape its mask. Latin-1 carries any bytes through unchanged.
+  const onData = (bytes: Buffer): void => pass(masking.push(bytes.toString("latin1")));
   const pipe = await openPipe(host);
   const sink = pipe?.writer ?? "pipe";
   let child: Child;
@@ -90,7 +94,16 @@ export async function launch(
     (exit) => Object.assign(state, { exit }),
     () => {},
   );
-  return { child, output, state, drain: drain ?? (() => streams.every((stream) => stream.readableEnded)) };
+  return {
+    child,
+    output,
+    state,
+    drain() {
+      const ended = drain?.() ?? streams.every((stream) => stream.readableEnded);
+      if (ended) pass(masking.flush());
+      return ended;
+    },
+  };
 }
 
 export function describeExit({ code, signal }: Exit): string {

@@ -13,11 +13,8 @@ export class Output {
   #tailSize = 0;
   #dropped = 0;
 
-  get isEmpty(): boolean {
-    return this.#headSize === 0;
-  }
-
   add(bytes: Buffer): void {
+    if (bytes.length === 0) return;
     const room = MOST_BYTES - this.#headSize;
     if (room > 0) this.#head.push(bytes.subarray(0, room));
     this.#headSize += Math.min(room, bytes.length);
@@ -43,16 +40,11 @@ export class Output {
       const all = Buffer.concat([head, tail]);
       return plain((!all.includes(0) && (await decodeText(all))?.text) || all.toString());
     }
-    // Cutting between lines or words leaves no half of a secret, which would escape its mask.
-    const start = head.subarray(0, head.lastIndexOf(NEWLINE) + 1 || undefined).toString();
+    const start = head.subarray(0, head.lastIndexOf(NEWLINE) + 1 || undefined);
     const last = tail.subarray(-MOST_BYTES);
-    const end = last.subarray(last.subarray(0, -1).indexOf(NEWLINE) + 1).toString();
-    const [first, second] = [
-      start.endsWith("\n") ? start : `${start.slice(0, -200)}\n`,
-      end.length < last.length ? end : end.slice(200),
-    ];
-    const left = total - Buffer.byteLength(first + second);
-    return plain(`${first}[${left} bytes left out; to see them, send the output to a file]\n${second}`);
+    const end = last.subarray(last.subarray(0, -1).indexOf(NEWLINE) + 1);
+    const note = `[${total - start.length - end.length} bytes left out; to see them, send the output to a file]`;
+    return plain(`${start.toString().trimEnd()}\n${note}\n${end}`);
   }
 }
 

@@ -18,6 +18,7 @@ import { type Expander, expandParts, expandText, expandWord } from "./words.ts";
 const MOST_DEPTH = 200;
 const MOST_STEPS = 100_000;
 const MOST_ROUNDS = 1000;
+const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 /** Stands for the unknown parts of code that one command hands to another shell. */
 const GAP_VARIABLE = "MORI_GAP";
 
@@ -219,7 +220,10 @@ class Walker {
     const words = node.name ? this.#expand(node.name, frame) : [];
     for (const arg of node.args) {
       if (arg.type === "Word") words.push(...this.#expand(arg, frame));
-      else this.#assign(arg, frame);
+      else {
+        const word = this.#assign(arg, frame);
+        if (!DECLARES.test(words[0] ?? "")) words.push(word);
+      }
     }
     const assignments = node.prefix.filter((each) => each.type === "Assignment");
     const { variables } = frame.shell;

@@ -89,7 +89,7 @@ function encode(part: WordPart, expander: Expander, quoted: boolean): string {
     case "ParameterExpansion":
       return insert(parameter(part, expander));
     default:
-      return insert([expander.substitute(part).replace(/\n+$/, "")]);
+      return insert([expander.substitute(part).replace(/(?<!\n)\n+$/, "")]);
   }
 }
 
@@ -151,7 +151,7 @@ function expandTilde(word: string, shell: Shell): string {
   });
 }
 
-const WILD = /[*?]|\[.+\]|[@!+]\(/;
+const WILD = /[*?]|\[.{1,100}\]|[@!+]\(/;
 
 function expandGlob(word: string, { shell, isProtected }: Expander): string[] {
   const plain = unmask(word);

@@ -90,12 +90,12 @@ function awk(call: Call): void {
   const { operands, has, values } = readOptions(call.args, "F v f i");
   const [program = ""] = has("f") ? [] : operands;
   if (values("i").includes("inplace")) write(call, operands.slice(1));
-  for (const [, literal, more] of program.matchAll(
-    /(?:\bsystem\s*\(|[^|]\|&?(?=\s*"))\s*(?:"((?:[^"\\]|\\.)*)")?\s*([^\s);}])?/g,
+  const { bare, strings } = liftStrings(program);
+  for (const [, index, more] of bare.matchAll(
+    /(?:\bsystem ?\(|\bprint[^|;}]{0,200}\|(?!\|)) ?(?:§(\d+))? ?([^\s);}])?/g,
   )) {
-    if (literal === undefined || /^[\w/]/.test(literal)) {
-      call.script((literal ?? "") + (more ? UNKNOWN : ""), { shell: call.shell.fork(), stdin: UNKNOWN });
-    }
+    const code = (strings[Number(index)] ?? "") + (more ? UNKNOWN : "");
+    call.script(code, { shell: call.shell.fork(), stdin: UNKNOWN });
   }
 }
 
@@ -120,12 +120,22 @@ const CODE_KINDS: [pattern: RegExp, reason: string, irreversible?: boolean][] = 
   [/\b(exec|eval)\s*\(.*\b(urlopen|requests\.get|fetch|b64decode|atob|stdin)\b/, UNSEEN],
 ];
 
+/** The code without its comment lines, and with `§` and a number in place of each string. */
+function liftStrings(code: string): { bare: string; strings: string[] } {
+  const strings: string[] = [];
+  const lift = (text: string): string => `§${strings.push(text.replace(/^("""|'''|.)(.*)\1$/s, "$2")) - 1}`;
+  const bare = code
+    .replace(/^[ \t]*(#|\/\/) .*/gm, "")
+    .replace(STRING, lift)
+    .replace(/[ \t]+/g, " ");
+  return { bare, strings };
+}
+
 /** Another language cannot be followed, so this looks for the calls of the risky kinds, outside its strings. */
 function judgeCode(call: Call, code: string): void {
   const { found } = call;
   if (!isKnown(code) && fillGaps(code, "").trim() === "") found.ask(UNSEEN);
-  const strings: string[] = [];
-  const bare = code.replace(STRING, (text) => `§${strings.push(text.replace(/^("""|'''|.)(.*)\1$/s, "$2")) - 1}`);
+  const { bare, strings } = liftStrings(code);
   const addresses = strings.filter((text) => /^https?:\/\/\S+$/.test(text));
   const local = addresses.length > 0 && addresses.every((text) => /^http:\/\/(localhost|127\.0\.0\.1)[:/]/.test(text));
 
@@ -135,7 +145,7 @@ function judgeCode(call: Call, code: string): void {
   for (const [pattern, reason, irreversible] of CODE_KINDS) {
     if (pattern.test(bare) && !(local && reason === UPLOADS)) found.ask(reason, irreversible);
   }
-  if (/\b(fetch|urlopen|Request|requests|httpx|axios|https?\.get|socket|LWP|Net::HTTP)\b/.test(bare)) {
+  if (/\b(fetch(?=\()|urlopen|Request|requests|httpx|axios|https?\.get|socket|LWP|Net::HTTP)\b/.test(bare)) {
     for (const address of addresses.length > 0 ? addresses : [UNKNOWN]) found.fetch(address);
     if (!local && /\b(body\s*:|data\s*=|sendall\b)/.test(bare)) found.ask(UPLOADS);
   }

@@ -81,6 +81,7 @@ export function destinations(call: Call, options: Options, sources = options.ope
   const words = folder ? sources : sources.slice(0, -1);
   return pathsOf(call, [target]).flatMap((to) => {
     const inside =
+      to !== "/dev/null" &&
       !options.has("T no-target-directory") &&
       (folder || words.length > 1 || target.endsWith("/") || isFolder(call, to));
     return words.flatMap((word) =>

@@ -83,6 +83,7 @@ export function git(given: Call): void {
     judgeCode(readOptions(args.slice(args.indexOf("foreach") + 1), "", true).operands.join(" "));
   } else if (/^(clone|fetch|pull|ls-remote)$/.test(subcommand)) {
     const [remote = ""] = operands;
+    if (subcommand !== "clone") found.sources.add("a git remote");
     if (subcommand === "clone") makeFolders(call, operands.slice(1, 2));
     if (remote.includes("://") && !remote.startsWith("file:")) found.fetch(remote);
     else if (/^[^/]+:/.test(remote) || remote.startsWith(UNKNOWN)) found.fetch(`ssh://${remote.replace(":", "/")}`);

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { selfCommand } from "../../../host/runtime/runtime.ts";
 import { realPath } from "../../paths.ts";
 import { attempt } from "../findings.ts";
 import { CONTENT, isKnown, list, UNKNOWN } from "../parse/values.ts";
@@ -46,7 +47,8 @@ export function judgeProgram(program: string, given: Omit<Call, "name">): string
   // A name earns a lighter look only where it is the system's own program. A stricter one it earns anywhere.
   const genuine = SYSTEM_PROGRAM.test(program) && !shell.variables.has("PATH");
   if (!genuine || !OPENS_NOTHING.has(call.name)) judgeArguments(call, genuine);
-  if (call.name === "mori" || paths.includes(process.execPath)) found.askIfUnconfined("it runs Mori itself");
+  const self = selfCommand().at(-1) ?? "";
+  if (call.name === "mori" || [...paths, ...call.args].includes(self)) found.askIfUnconfined("it runs Mori itself");
   for (const path of paths) runFile(call, path, call.args);
 
   const linked = paths.filter(isKnown).map((path) => plainName(attempt(realPath, path)));
@@ -81,7 +83,7 @@ function judgeArguments(call: Call, genuine: boolean): void {
   const deep = READS_FOLDERS.has(name) || (name.endsWith("grep") && readOptions(args).has("r R recursive"));
   for (const word of words) {
     if (/^(https?|ftp|git|wss?):\/\/\S+$/i.test(word)) {
-      if (found.scope.evidence.outside.length > 0 && !SEARCHERS.has(name)) found.fetch(word);
+      if (!SEARCHERS.has(name) && !(name === "git" && /^(remote|config)$/.test(args[0] ?? ""))) found.fetch(word);
       continue;
     }
     // As in `--file=PATH`, `-fPATH`, `field=@PATH` and `file://PATH`.

@@ -25,6 +25,7 @@ export const NETWORK_PROGRAMS: Map<string, Rule> = table<Rule>([
   ["nc ncat netcat", netcat],
   ["ssh mosh autossh", ssh],
   ["scp rsync", transfer],
+  ["npm pnpm yarn pip cargo gem brew", lookUpPackage],
 ]);
 
 function isLocal(address: string): boolean {
@@ -117,6 +118,11 @@ function lookUp(call: Call): void {
     hosts.map((host) => host.replace(/^@/, "")),
     false,
   );
+}
+
+/** A package's description is written by a stranger. */
+function lookUpPackage({ args, found }: Call): void {
+  if (/^(view|info|search)$/.test(args[0] ?? "")) found.sources.add("a package registry");
 }
 
 function netcat(call: Call): void {

@@ -89,7 +89,7 @@ export function planLayout(found: Findings, env: NodeJS.ProcessEnv, command: str
       (address) => /\/[^/,;][^,;]*/.exec(address ?? "")?.[0],
     ),
   ];
-  guard([places.data, ...runtime, ...present([...places.credentials, ...sockets])], "none");
+  guard([...runtime, ...present([...places.closed, ...places.credentials, ...sockets])], "none");
   // Version managers keep the links to their programs in the runtime folder.
   const programs = (env.PATH ?? "").split(":").filter((folder) => runtime.some((path) => isWithin(folder, path)));
   for (const path of [join(places.data, "skills"), ...programs]) if (existsSync(path)) access.set(path, "read");
