@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import type { Effect, Risk } from "../effect.ts";
+import { changedPaths, type Effect, type Risk } from "../effect.ts";
 import { whyClosed, zoneOf } from "../gate/addresses.ts";
 import { isProtectedRoot } from "../gate/files.ts";
 import { findLocations, type Locations } from "../gate/locations.ts";
@@ -16,6 +16,7 @@ const SOCKET = /^\/dev\/(tcp|udp)\//;
 /** Beside the folders that the gate protects for every action: the system's second level, and anybody's home. */
 const VITAL = /^\/(usr\/(s?bin|lib\w*|local|share)|var\/lib|System\/\w+|(home|Users)\/[^/]+)$/;
 const MOST_REASONS = 3;
+const LONGEST_PATH = 4096;
 const GAP_NAME = "not-known-yet";
 
 /** What the parse of one command shows. The paths that it takes are absolute, and may have gaps. */
@@ -85,7 +86,7 @@ export class Findings {
     this.#read.add(`${deep}${path}`);
     const { places } = this;
     const named = fillGaps(path, "_");
-    const real = path.length < 4096 ? attempt(realPath, named) : named;
+    const real = attempt(realPath, named);
     if (places.isClosed(real, "read") || places.isCredential(real)) this.#add({ kind: "read", path: real });
     else if (deep && [...places.closed, ...places.credentials].some((inner) => isWithin(inner, real))) {
       this.askIfUnconfined(`it reads all of ${path}, with the keys that are kept there`);
@@ -112,7 +113,7 @@ export class Findings {
     // With an unset variable, `rm -rf "$BUILD/"*` is `rm -rf /*`.
     const likely = path.replaceAll(UNSET, "").replace(/(?<=[^/])\/+$/, "");
     let whole = likely;
-    while (isEverything(whole)) whole = dirname(whole);
+    while (whole.length < LONGEST_PATH && isEverything(whole)) whole = dirname(whole);
     if (recursive && whole.startsWith("/") && [whole, attempt(entryPath, whole)].some((at) => this.isProtected(at))) {
       const why = path.includes(UNSET) ? ", since a variable in it is not set" : "";
       this.block(`it would delete all of ${whole}${why}`);
@@ -141,7 +142,8 @@ export class Findings {
   }
 
   #add(effect: Effect): void {
-    this.#effects.set(JSON.stringify(effect), effect);
+    if (changedPaths(effect).some(({ length }) => length > LONGEST_PATH)) this.ask("a path in it is too long to check");
+    else this.#effects.set(JSON.stringify(effect), effect);
   }
 
   /** What is known of a path may already show that it lies in a guarded place. */
@@ -174,7 +176,7 @@ export function parseAddress(address: string): URL | null {
 /** Most words are no paths at all, and the system may refuse to look them up. */
 export function attempt(follow: (path: string) => string, path: string): string {
   try {
-    return follow(path);
+    return path.length > LONGEST_PATH ? path : follow(path);
   } catch {
     return path;
   }

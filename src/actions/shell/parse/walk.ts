@@ -16,7 +16,7 @@ import { CONTENT, fillGaps, UNKNOWN } from "./values.ts";
 import { type Expander, expandParts, expandText, expandWord } from "./words.ts";
 
 const MOST_DEPTH = 200;
-const MOST_STEPS = 100_000;
+const MOST_STEPS = 50_000;
 const MOST_ROUNDS = 1000;
 const DECLARES = /^(export|declare|typeset|local|readonly)$/;
 /** Stands for the unknown parts of code that one command hands to another shell. */

@@ -117,7 +117,7 @@ const CODE_KINDS: [pattern: RegExp, reason: string, irreversible?: boolean][] = 
   [DELETES, "its code deletes files, which undo cannot restore", true],
   [/\b(os\.kill(pg)?|[pP]rocess\.kill)\b/, "its code ends other processes"],
   [/\b(requests|httpx|axios|session)\.(post|put|patch|delete)\b|\b(smtplib|ftplib|paramiko)\b/, UPLOADS],
-  [/\b(exec|eval)\s*\(.*\b(urlopen|requests\.get|fetch|b64decode|atob|stdin)\b/, UNSEEN],
+  [/\b(exec|eval)\s*\(.{0,200}\b(urlopen|requests\.get|fetch|b64decode|atob|stdin)\b/, UNSEEN],
 ];
 
 /** The code without its comment lines, and with `§` and a number in place of each string. */
