@@ -97,6 +97,11 @@ describe("a local window", () => {
   });
 });
 
+test("a model that llama.cpp would not show the tools to is announced", async () => {
+  const pages = { "/props": { chat_template_caps: { supports_tools: false } } };
+  expect((await scripted("llamacpp/small", [], { pages })).notice).toContain("cannot use tools");
+});
+
 describe("the cost", () => {
   const costOf = async (choice, usage) => (await (await scripted(choice, [{ text: "Hi", usage }])).ask()).usage.cost;
 

@@ -17,6 +17,8 @@ export interface Facts {
   binds?: boolean;
   /** It has Anthropic's computer toolset. */
   computer?: boolean;
+  /** Its server accepts tools, but never shows them to it. */
+  toolless?: boolean;
 }
 
 const THREE: Effort[] = ["low", "medium", "high"];

@@ -3,6 +3,7 @@ import type { Host } from "../../host/host.ts";
 import type { Target } from "./adapter.ts";
 import { PROVIDERS } from "./catalog.ts";
 import { askJson, endpointOf } from "./endpoint.ts";
+import type { Facts } from "./facts.ts";
 import { type ListedModel, listModels } from "./listing.ts";
 
 export interface LocalServer {
@@ -42,8 +43,8 @@ export async function findLocalServers(host: Host): Promise<LocalServer[]> {
   return probes.flatMap((probe) => (probe.status === "fulfilled" ? probe.value : []));
 }
 
-/** The window that a model is run with, which is often far less than it was trained for. */
-const WINDOWS: Record<string, (ask: Ask, model: string) => Promise<number | undefined>> = {
+/** The window is the one that a model is run with, which is often far less than it was trained for. */
+const LEARN: Record<string, (ask: Ask, model: string) => Promise<Facts>> = {
   async ollama(ask, model) {
     const loaded = async (): Promise<number | undefined> => {
       const running = await ask<{ models?: { name: string; context_length?: number }[] }>("/api/ps");
@@ -54,30 +55,32 @@ const WINDOWS: Record<string, (ask: Ask, model: string) => Promise<number | unde
       return Number(/^num_ctx\s+(\d+)/m.exec(shown?.parameters ?? "")?.[1]) || undefined;
     };
     // Otherwise Ollama picks a window when it loads the model, and a request without a prompt only loads it.
-    return (
-      (await loaded()) ??
-      (await configured()) ??
-      ask("/api/generate", { model, stream: false }, LOAD_SECONDS).then(loaded)
-    );
+    const picked = (): Promise<number | undefined> =>
+      ask("/api/generate", { model, stream: false }, LOAD_SECONDS).then(loaded);
+    return { window: (await loaded()) ?? (await configured()) ?? (await picked()) };
   },
   async lmstudio(ask, model) {
     const page = await ask<{ data?: { id: string; loaded_context_length?: number }[] }>("/api/v0/models");
-    return page?.data?.find(({ id }) => id === model)?.loaded_context_length;
+    return { window: page?.data?.find(({ id }) => id === model)?.loaded_context_length };
   },
   async llamacpp(ask, model) {
-    const props = await ask<{ default_generation_settings?: { n_ctx?: number } }>(
-      `/props?model=${encodeURIComponent(model)}`,
-    );
-    return props?.default_generation_settings?.n_ctx;
+    const props = await ask<{
+      default_generation_settings?: { n_ctx?: number };
+      chat_template_caps?: { supports_tools?: boolean };
+    }>(`/props?model=${encodeURIComponent(model)}`);
+    return {
+      window: props?.default_generation_settings?.n_ctx,
+      toolless: props?.chat_template_caps?.supports_tools === false,
+    };
   },
 };
 
-export async function localWindow(host: Host, target: Target, signal?: AbortSignal): Promise<number | undefined> {
+export async function localFacts(host: Host, target: Target, signal?: AbortSignal): Promise<Facts> {
   const root = target.baseUrl.replace(/\/v1$/, "");
   // A server that is down is reported by the request for a reply.
   const ask: Ask = <T>(path: string, body?: object, seconds = PROBE_SECONDS) => {
     const patience = AbortSignal.any([AbortSignal.timeout(seconds * 1000), ...(signal ? [signal] : [])]);
     return askJson<T>(host, target, root + path, patience, body).catch(() => void signal?.throwIfAborted());
   };
-  return (await WINDOWS[target.provider.id]?.(ask, target.model)) || undefined;
+  return LEARN[target.provider.id]?.(ask, target.model) ?? {};
 }

@@ -5,13 +5,13 @@ import { type Choice, chooseModel, parseChoice } from "./choose.ts";
 import { connect } from "./connect.ts";
 import { endpointOf } from "./endpoint.ts";
 import { factsOf } from "./facts.ts";
-import { isLocal, localWindow } from "./local.ts";
+import { isLocal, localFacts } from "./local.ts";
 import type { Model } from "./model.ts";
 import { listed } from "./usage.ts";
 
 export interface Resolved {
   model: Model;
-  /** What the person must be told: a fallback, or a context window too small to work in. */
+  /** What the person must be told: a fallback, or why a local model is unfit for work. */
   notice?: string;
 }
 
@@ -21,12 +21,15 @@ const SMALLEST_WINDOW = 16_000;
 /** The model for `choice` (`provider/model`, or a provider alone), else for the settings. */
 export async function resolveModel(host: Host, choice?: string, signal?: AbortSignal): Promise<Resolved> {
   const chosen = await chooseModel(host, choice);
-  const model = connect(host, await targetOf(host, chosen, signal));
-  const cramped =
-    model.local && model.contextWindow < SMALLEST_WINDOW
-      ? `${model.id} runs with a context window of ${model.contextWindow} tokens, too small for most work. Raise the context length in ${chosen.provider.name} to 32000 or more.`
-      : undefined;
-  return { model, notice: chosen.notice ?? cramped };
+  const target = await targetOf(host, chosen, signal);
+  return { model: connect(host, target), notice: chosen.notice ?? shortcoming(host, target) };
+}
+
+function shortcoming({ settings }: Host, { id, provider, facts: { window, toolless } }: Target): string | undefined {
+  if (toolless && settings.get().agentMode)
+    return `${id} cannot use tools, so it can talk but not act. Load a model whose chat template has tools.`;
+  if (!provider.local || !window || window >= SMALLEST_WINDOW) return undefined;
+  return `${id} runs with a context window of ${window} tokens, too small for most work. Raise the context length in ${provider.name} to 32000 or more.`;
 }
 
 /** The cheap model of the same provider, or `model` itself where there is none. */
@@ -43,9 +46,11 @@ export async function fastModel(host: Host, model: Model): Promise<Model> {
 async function targetOf(host: Host, { provider, model }: Choice, signal?: AbortSignal): Promise<Target> {
   const id = `${provider.id}/${model}`;
   const target = { ...(await endpointOf(host, provider)), id, model, facts: factsOf(id) };
-  const window =
-    host.settings.get().contextWindows[id] ??
-    target.facts.window ??
-    (isLocal(target) ? await localWindow(host, target, signal) : (await listed(target))?.window);
-  return { ...target, facts: { ...target.facts, window } };
+  const given = host.settings.get().contextWindows[id] ?? target.facts.window;
+  const learnt = given
+    ? {}
+    : isLocal(target)
+      ? await localFacts(host, target, signal)
+      : { window: (await listed(target))?.window };
+  return { ...target, facts: { ...target.facts, ...learnt, window: given ?? (learnt.window || undefined) } };
 }
