@@ -1,7 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Hono } from "hono";
+import { sameToken } from "../host/loopback.ts";
 import { assetFolder } from "../host/runtime/runtime.ts";
+import { addressOf, thisInstance, type Welcome } from "./instance.ts";
 import type { Server } from "./route.ts";
 
 /** The page runs only its own script, and loads nothing from anywhere else, whatever text it is given to show. */
@@ -27,8 +29,16 @@ const TYPES: Record<string, string> = {
 
 const UNBUILT = "Mori's page has not been built. Run `npm run compile` in its source folder, then reload.";
 
-/** Serves the UI, and trades a one-time code for the token. */
-export function servePage(app: Hono, { access }: Server): void {
+/** Serves the UI, gives a second start a one-time code, and trades such a code for the token. */
+export function servePage(app: Hono, server: Server): void {
+  const { access, agent } = server;
+  app.post("/knock", (c) => {
+    const { key, show } = agent.host.use(thisInstance);
+    if (!sameToken(c.req.header("authorization"), key)) return c.json({ error: "That is not this run's key." }, 401);
+    const shown = Boolean(show && c.req.query("show"));
+    if (shown) show?.();
+    return c.json({ address: addressOf(server), shown } satisfies Welcome);
+  });
   app.post("/login", async (c) => {
     const token = access.redeem(await c.req.text());
     return token

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterTest } from "./cleanup.ts";
+import { noLocalServers } from "./provider.ts";
 import { ROOT } from "./user.ts";
 
 let built;
@@ -26,6 +27,9 @@ export async function openUi(user, { mori, view, theme = "light", width = 1280, 
       args: ["--disable-background-networking", "--disable-component-update", "--no-first-run"],
     }),
   ]);
+  // The page looks for local models, which must not take a test to the ports that real ones use.
+  const { baseUrls } = await served.api("GET", "/settings");
+  await served.api("PATCH", "/settings", { baseUrls: { ...noLocalServers(), ...baseUrls } });
   const errors = [];
   afterTest(async () => {
     await browser.close();
@@ -39,6 +43,7 @@ export async function openUi(user, { mori, view, theme = "light", width = 1280, 
     deviceScaleFactor: Number(process.env.MORI_SHOTS_SCALE ?? 1),
     permissions: ["clipboard-read", "clipboard-write"],
   });
+  if (process.env.MORI_SHOTS) page.setDefaultTimeout(10_000);
   page.on("pageerror", (error) => errors.push(error.stack || error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
   await page.goto(served.address);

@@ -10,5 +10,6 @@ export { Icon, Logo, Spinner } from "./icon.tsx";
 export { Card, EmptyState, Row, Screen, Section } from "./layout.tsx";
 export { Link } from "./link.tsx";
 export { Menu, MenuItem } from "./menu.tsx";
+export { scrollable } from "./scrollable.ts";
 export { Badge, Callout, StatusDot, type Tone } from "./status.tsx";
 export { attempt, toast } from "./toast.tsx";

@@ -1,0 +1,34 @@
+// `mori --window`: the native window. It blocks its thread, so it is a process of its own.
+import { writeSync } from "node:fs";
+import { type Content, NO_WEBVIEW, type PageSignal } from "./protocol.ts";
+import { raise } from "./raise.ts";
+
+/** Passes on the first line of standard input, and ends the process when the parent has gone. */
+const WATCH_PARENT = `for await (const line of console) postMessage(line); process.kill(process.pid, "SIGKILL");`;
+
+const REPORT_PAINT = `addEventListener("load", () =>
+  requestAnimationFrame(() => requestAnimationFrame(() => moriWindow("painted"))))`;
+
+export async function runWindow(): Promise<number> {
+  const watcher = new Worker(URL.createObjectURL(new Blob([WATCH_PARENT])));
+  const given = new Promise<Content>((resolve) => {
+    watcher.onmessage = ({ data }) => resolve(JSON.parse(data));
+  });
+  const library = await import("webview-bun").catch(() => undefined);
+  const content = await given;
+  const size = "url" in content ? { width: 1200, height: 800 } : { width: 560, height: 300 };
+  const view = library && new library.Webview(false, { ...size, hint: 0 });
+  if (!view?.unsafeHandle) return NO_WEBVIEW;
+
+  view.title = "Mori";
+  view.bind("moriWindow", (signal: PageSignal) => {
+    if (signal === "raise") raise(view.unsafeWindowHandle);
+    else writeSync(1, `${signal}\n`);
+    return null;
+  });
+  view.init(REPORT_PAINT);
+  if ("url" in content) view.navigate(content.url);
+  else view.setHTML(content.html);
+  view.run();
+  return 0;
+}
