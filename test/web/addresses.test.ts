@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { judgeAddress } from "../../src/actions/gate/addresses.ts";
+import { addJob } from "../../src/actions/shell/jobs.ts";
 import { redirect, startSite } from "../support/site.ts";
 import { newUser } from "../support/user.ts";
 import { fakeInternet, naming } from "./support.ts";
@@ -46,9 +47,9 @@ test("Mori's own ports are closed under every name of this machine", () => {
   expect(verdict("http://example.com:4518/", scope)).toBe("allow");
 });
 
-test("a private address asks unless the user named it or the turn started it", () => {
+test("a private address asks unless the user named it or Mori started it", () => {
   const scope = newUser().scope(naming("192.168.1.5", "localhost:3000", "port 8080"));
-  scope.evidence.checks.set("http://localhost:5173", {});
+  addJob(scope.host, { session: "test", command: "vite" }).ports.add(5173);
   for (const host of ["192.168.1.5:5000", "localhost:3000", "127.0.0.1:8080", "127.0.0.1:5173"])
     expect(verdict(`http://${host}/`, scope)).toBe("allow");
   for (const host of ["192.168.1.6", "10.0.0.1", "172.31.0.1", "[fd12::1]", "localhost:6379", "printer.local", "nas"])

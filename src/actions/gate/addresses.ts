@@ -3,6 +3,7 @@
 import type { BlockList } from "node:net";
 import type { Host } from "../../host/host.ts";
 import type { Scope } from "../scope.ts";
+import { servesPort } from "../shell/jobs.ts";
 import { ALLOW, ask, block, type Verdict } from "./verdict.ts";
 
 export type Zone = "link-local" | "loopback" | "private" | "public";
@@ -61,18 +62,14 @@ export function whyClosed(url: URL, host: Host): string | undefined {
   return own ? "Mori's own ports are closed to actions" : undefined;
 }
 
-/** On this machine each port is another program, so there the port must be named too. */
-export function isNamed(url: URL, { host, named, evidence }: Scope): boolean {
+/** On this machine each port is another program, so there the port must be named too, or be one that Mori started. */
+export function isNamed(url: URL, { host, named }: Scope): boolean {
   if (zoneOf(url, host) !== "loopback") {
     const bare = url.hostname.replace(/^www\./, "");
     return named(bare) || named(process.getBuiltinModule("node:url").domainToUnicode(bare) || bare);
   }
   const port = portOf(url);
-  // A server that this turn started is probed when the turn ends, so its address is among the checks.
-  const started = evidence.checks
-    .keys()
-    .some((subject) => /^https?:/.test(subject) && portOf(new URL(subject)) === port);
-  return started || named(url.host) || named(`port ${port}`);
+  return servesPort(host, port) || named(url.host) || named(`port ${port}`);
 }
 
 export function judgeAddress(address: string, scope: Scope): Verdict {

@@ -1,12 +1,13 @@
-import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, mkdirSync, renameSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
-import { basename, dirname, join, parse } from "node:path";
+import { basename, join, parse } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { parse as parseDisposition } from "content-disposition";
 import { Failure } from "../../host/failure.ts";
 import type { Outcome, RunContext } from "../action.ts";
 import { formatSize } from "../files/bytes.ts";
+import { viaDraft } from "../files/transfer.ts";
 import { displayPath, exists, realPath } from "../paths.ts";
 import type { Scope } from "../scope.ts";
 import type { Destination } from "./destination.ts";
@@ -56,30 +57,20 @@ export async function saveInto(
 
 /** Writes a download whole or not at all, and vouches for its content. */
 export async function write(body: AsyncIterable<Uint8Array>, path: string): Promise<Saved> {
-  const target = realPath(path);
-  mkdirSync(dirname(target), { recursive: true });
-  const draft = join(dirname(target), `.mori-${randomUUID()}.tmp`);
   const hash = createHash("sha256");
   let size = 0;
-  try {
-    const file = await open(draft, "wx");
-    try {
-      for await (const chunk of body) {
-        if (size === 0) refuseDisguise(chunk, path);
-        size += chunk.length;
-        if (size > MOST_BYTES) throw new Failure(`The download is over the limit of ${formatSize(MOST_BYTES)}.`);
-        hash.update(chunk);
-        await file.writeFile(chunk);
-      }
-      await file.sync();
-    } finally {
-      await file.close();
+  await viaDraft(realPath(path), async (draft) => {
+    await using file = await open(draft, "wx");
+    for await (const chunk of body) {
+      if (size === 0) refuseDisguise(chunk, path);
+      size += chunk.length;
+      if (size > MOST_BYTES) throw new Failure(`The download is over the limit of ${formatSize(MOST_BYTES)}.`);
+      hash.update(chunk);
+      await file.writeFile(chunk);
     }
     if (size === 0) throw new Failure(`The site sent an empty file, so ${basename(path)} was not saved.`);
-    renameSync(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+    await file.sync();
+  });
 
   const expected = hash.digest("hex");
   async function confirm(): Promise<boolean> {

@@ -91,7 +91,7 @@ export async function exchange(
   const headers = new Headers(HEADERS);
   for (const [name, value] of Object.entries(sending.headers ?? {})) headers.set(name, value);
   // A name could resolve elsewhere the second time. HTTPS has its certificate against that, and a proxy its own DNS.
-  const pinned = isBun && url.protocol === "http:" && !hasProxy(host) && addresses.length > 0;
+  const pinned = isBun && url.protocol === "http:" && !host.network.proxyFor(url) && addresses.length > 0;
   if (pinned) headers.set("host", url.host);
   const target = pinned ? (addresses.find(({ hostname }) => !hostname.startsWith("[")) ?? addresses[0]) : url;
   const signal = AbortSignal.any([stop, ending.signal]);
@@ -115,10 +115,6 @@ export async function exchange(
     }
   }
   return { url, status: response.status, ok: response.ok, headers: response.headers, body: body(), drop };
-}
-
-function hasProxy({ settings, env }: Host): boolean {
-  return Boolean(settings.get().proxy || Object.keys(env).some((name) => /^(http|all)_proxy$/i.test(name)));
 }
 
 export async function readAll({ url, body }: Reply): Promise<Buffer> {

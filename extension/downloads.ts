@@ -1,0 +1,42 @@
+import type { Message } from "../src/actions/browser/link.ts";
+
+const CLAIM_MS = 120_000;
+
+export interface Downloads {
+  /** A download from this address is one of Mori's tabs'. The user's own are never reported. */
+  claim(url: string, frameId: string, name?: string): void;
+  forget(): void;
+}
+
+/** Reports Mori's downloads with the events that a browser sends. */
+export function followDownloads(send: (message: Message) => void): Downloads {
+  const claims = new Map<string, { frameId: string; name?: string; at: number }>();
+  const begun = new Set<number>();
+
+  chrome.downloads.onChanged.addListener(async ({ id }) => {
+    const [item] = await chrome.downloads.search({ id });
+    if (!item || (!item.filename && item.state === "in_progress")) return;
+    const { url, finalUrl, filename, state } = item;
+    const guid = `download-${id}`;
+    const claim = claims.get(finalUrl) ?? claims.get(url);
+    if (claim && Date.now() - claim.at < CLAIM_MS && !begun.has(id)) {
+      for (const each of [url, finalUrl]) claims.delete(each);
+      begun.add(id);
+      const suggestedFilename = claim.name ?? filename.split(/[\\/]/).at(-1);
+      send({ method: "Browser.downloadWillBegin", params: { guid, url, frameId: claim.frameId, suggestedFilename } });
+    }
+    if (state === "in_progress" || !begun.delete(id)) return;
+    send({
+      method: "Browser.downloadProgress",
+      params: { guid, filePath: filename, state: state === "complete" ? "completed" : "canceled" },
+    });
+  });
+
+  return {
+    claim: (url, frameId, name) => void claims.set(url, { frameId, name, at: Date.now() }),
+    forget() {
+      claims.clear();
+      begun.clear();
+    },
+  };
+}
