@@ -8,8 +8,6 @@ import { validate } from "../host/validate.ts";
 
 export const WRAPPERS = ["mcpServers", "servers"];
 
-const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie|(^|_)pat$/i;
-
 // People leave the quotes off a port or a flag.
 const text = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
 /** Some agents count `timeout` in seconds, and others in milliseconds. */
@@ -64,7 +62,7 @@ export function readServers(host: Host): ServerEntry[] {
   const stray = ([, raw]: [string, unknown]): boolean => isRecord(raw) && ("command" in raw || "url" in raw);
   if (stray(["", file]) || Object.entries(file as object).some((entry) => !WRAPPERS.includes(entry[0]) && stray(entry)))
     throw new Failure(`${path} has a server outside "mcpServers". Write {"mcpServers": {"NAME": {…}}}.`);
-  return servers.map(([name, raw]) => readEntry(host, name, raw));
+  return servers.map(([name, raw]) => readEntry(name, raw));
 }
 
 export function serversIn(file: unknown, source: string): [name: string, raw: unknown][] {
@@ -73,11 +71,9 @@ export function serversIn(file: unknown, source: string): [name: string, raw: un
   return [...new Map(wrapped.flatMap(Object.entries))];
 }
 
-export function readEntry(host: Host, name: string, raw: unknown): ServerEntry {
+export function readEntry(name: string, raw: unknown): ServerEntry {
   try {
-    const config = validate(ServerConfig, raw, `The config of "${name}" is wrong`);
-    hideSecrets(host, config);
-    return { name, raw, config };
+    return { name, raw, config: validate(ServerConfig, raw, `The config of "${name}" is wrong`) };
   } catch (error) {
     return { name, raw, error: explain(error) };
   }
@@ -100,37 +96,4 @@ export function setDisabled(host: Host, name: string, disabled: boolean): void {
 function wrapperOf(host: Host, name: string): string | undefined {
   const file = readConfig(configPath(host)) as Record<string, object | undefined>;
   return WRAPPERS.findLast((wrapper) => Object.hasOwn(file[wrapper] ?? {}, name));
-}
-
-/** What Mori would start or contact, whole, with its secrets masked. */
-export function describeTarget({ secrets }: Host, { command, args, env, cwd, url, headers }: ServerConfig): string {
-  const quoted = (word: string): string => (/^[\w@%+=:,./\\~-]+$/.test(word) ? word : JSON.stringify(word));
-  const shown = (name: string, value: string): string => (isSecret(name, value) ? "••••••" : quoted(value));
-  const lines = command
-    ? [
-        [command, ...args].map(quoted).join(" "),
-        ...Object.entries(env).map(([name, value]) => `with ${quoted(name)}=${shown(name, value)}`),
-        ...(cwd ? [`in ${quoted(cwd)}`] : []),
-      ]
-    : [url, ...Object.entries(headers).map(([name, value]) => `with ${quoted(name)}: ${shown(name, value)}`)];
-  return secrets.mask(lines.join("\n"));
-}
-
-/** The path of a key file, or the address of a sign-in service, is no secret. */
-function isSecret(name: string, value: string): boolean {
-  return SECRET_NAME.test(name) && !/^([/~.]\S*[/.]|[a-z]:\\|https?:)/i.test(value);
-}
-
-function hideSecrets({ secrets }: Host, { args, env, url = "", headers, oauth }: ServerConfig): void {
-  const named = [...Object.entries(env), ...Object.entries(headers), ["CLIENT_SECRET", oauth?.clientSecret ?? ""]];
-  // Keys also travel as `--api-key VALUE`, as `?token=VALUE` and as the password of an address.
-  const words = [url, args.join(" "), ...Object.values(env)].join("\n");
-  for (const [, name, value] of words.matchAll(/(?:[?&]|(?<!\S)--)([\w-]+)[= ]([^\s&-][^\s&]*)/g))
-    named.push([name as string, value as string]);
-  for (const [, value] of words.matchAll(/:\/\/[^\s:/@]*:([^\s/@]+)@/g)) named.push(["PASSWORD", value as string]);
-  for (const [name = "", value = ""] of named) {
-    // A value of letters alone, such as "postgres", is a word that turns up in ordinary text.
-    if (isSecret(name, value) && !/^[a-z]{1,15}$/i.test(value))
-      secrets.hide(name.replace(/\W/g, "_"), value.replace(/^(Bearer|Basic|Token) +/i, ""));
-  }
 }

@@ -6,6 +6,7 @@ import type { Host } from "../host/host.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ServerConfig, ServerEntry } from "./config.ts";
 import type { Credentials } from "./credentials.ts";
+import { hideKeys } from "./keys.ts";
 import type { Caller, Link } from "./link.ts";
 import { SessionExpired, SignInNeeded } from "./refusals.ts";
 
@@ -16,6 +17,7 @@ const RETRY_SECONDS = [0.2, 1, 5, 15, 60];
 const STEADY_MS = 30_000;
 /** For the other requests of an expired session to be turned away too, and so be sent again. */
 const EXPIRY_GRACE_MS = 2000;
+const RELIST_MS = 500;
 
 export type Status = "connecting" | "ready" | "error" | "disabled";
 
@@ -37,6 +39,7 @@ export class Connection {
   #link?: Link;
   #opening?: Promise<Link>;
   #stale = false;
+  #relisted = 0;
   #losses = 0;
   #since = 0;
   #retry?: ReturnType<typeof setTimeout>;
@@ -49,6 +52,7 @@ export class Connection {
     this.error = entry.error;
     this.status = entry.config ? (entry.config.disabled ? "disabled" : "connecting") : "error";
     this.#onChange = onChange;
+    if (entry.config) hideKeys(host, entry.config);
   }
 
   get config(): ServerConfig {
@@ -185,7 +189,8 @@ export class Connection {
       const error = this.needsSignIn ? new SignInNeeded(name) : thrown;
       this.#set("error", explain(error));
       await link.close();
-      if (this.#losses > 0 && !this.needsSignIn) this.#retryLater();
+      // A program that cannot start will not start later either, but a network may come up.
+      if ((this.#losses > 0 || config.url) && !this.needsSignIn) this.#retryLater();
       throw error;
     } finally {
       clearTimeout(timer);
@@ -200,6 +205,10 @@ export class Connection {
     this.listed = this.listed
       .then(async () => {
         const link = await (this.#opening ?? this.#link);
+        // Some servers announce a change whenever they are asked for their list.
+        const pause = this.#relisted + RELIST_MS - Date.now();
+        if (pause > 0) await new Promise((resolve) => setTimeout(resolve, pause));
+        this.#relisted = Date.now();
         this.#stale = false;
         if (link) this.catalog = await (await import("./catalog.ts")).readCatalog(this, link);
         this.#onChange();

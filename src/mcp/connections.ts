@@ -94,7 +94,7 @@ export class Connections implements Source {
 
   get #offered(): Offer {
     this.#offer ??= makeOffer(
-      this.list().filter(({ status }) => status !== "disabled"),
+      this.list().filter(({ entry }) => entry.config?.disabled === false),
       (name) => this.get(name),
     );
     return this.#offer;

@@ -11,6 +11,7 @@ import { type Fetch, isLoopback } from "../host/network.ts";
 import { secretName } from "./names.ts";
 import { SignInNeeded } from "./refusals.ts";
 
+/** The secret store masks the fields whose names end in "token" or "secret". */
 export interface SignedIn {
   issuer: string;
   /** Only what a refresh needs of it, since keychains limit a secret's size. */
@@ -18,8 +19,8 @@ export interface SignedIn {
   resource?: string;
   client: OAuthClientInformationMixed;
   scope?: string;
-  access: string;
-  refresh?: string;
+  accessToken: string;
+  refreshToken?: string;
 }
 
 export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
@@ -59,11 +60,11 @@ export class Credentials {
 
   async load(): Promise<SignedIn | undefined> {
     const stored = await this.#host.secrets.get(this.#secret);
-    return stored ? this.#hide(JSON.parse(stored)) : undefined;
+    return stored ? JSON.parse(stored) : undefined;
   }
 
   async save(signedIn: SignedIn): Promise<SignedIn> {
-    await this.#host.secrets.set(this.#secret, JSON.stringify(this.#hide(signedIn)));
+    await this.#host.secrets.set(this.#secret, JSON.stringify(signedIn));
     this.#current = Promise.resolve(signedIn);
     return signedIn;
   }
@@ -73,14 +74,14 @@ export class Credentials {
     this.#current ??= this.load();
     const used = this.#current;
     const signedIn = await this.#settled(used);
-    let response = await request(signedIn?.access);
+    let response = await request(signedIn?.accessToken);
     if (response.status === 401 && signedIn) {
       // Requests that fail together share one refresh, since a refresh token may work only once.
       if (this.#current === used) this.#current = this.#refresh(signedIn);
       const fresh = await this.#settled(this.#current ?? this.load());
       if (fresh) {
         await response.body?.cancel();
-        response = await request(fresh.access);
+        response = await request(fresh.accessToken);
       }
     }
     const demand = extractWWWAuthenticateParams(response);
@@ -105,31 +106,25 @@ export class Credentials {
 
   async #refresh(expired: SignedIn): Promise<SignedIn | undefined> {
     const stored = await this.load();
-    if (stored?.access !== expired.access) return stored;
-    if (!stored.refresh) return undefined;
+    if (stored?.accessToken !== expired.accessToken) return stored;
+    if (!stored.refreshToken) return undefined;
     try {
       const tokens = await refreshAuthorization(stored.issuer, {
         metadata: stored.metadata as AuthorizationServerMetadata | undefined,
         clientInformation: stored.client,
-        refreshToken: stored.refresh,
+        refreshToken: stored.refreshToken,
         resource: stored.resource,
         fetchFn: signInFetch(this.#host),
       });
       return await this.save({
         ...stored,
-        access: tokens.access_token,
-        refresh: tokens.refresh_token || stored.refresh,
+        accessToken: tokens.access_token,
+        refreshToken: tokens.refresh_token || stored.refreshToken,
       });
     } catch (error) {
       // The tokens stay either way: an outage of the sign-in service must not sign the user out.
       if (error instanceof InvalidGrantError || error instanceof InvalidClientError) return undefined;
       throw new Failure(`The sign-in could not be renewed: ${explain(error)}`);
     }
-  }
-
-  #hide(signedIn: SignedIn): SignedIn {
-    for (const value of [signedIn.access, signedIn.refresh, signedIn.client.client_secret])
-      if (value) this.#host.secrets.hide("MCP_SIGN_IN", value);
-    return signedIn;
   }
 }

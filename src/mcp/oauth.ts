@@ -73,8 +73,8 @@ export async function signIn(
         resource: resourceMetadata?.resource,
         client: { client_id, client_secret },
         scope: tokens.scope ?? scope,
-        access: tokens.access_token,
-        refresh: tokens.refresh_token,
+        accessToken: tokens.access_token,
+        refreshToken: tokens.refresh_token,
       });
     },
   };

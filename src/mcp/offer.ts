@@ -6,8 +6,9 @@ import { type Find, listResources, listTools, readResource, signIn } from "./hel
 
 /** Characters of schema, at about four to a token. */
 const ROOM = 32_000;
-/** What small servers may still take once the whole does not fit. */
-const SPARE_ROOM = 1200;
+/** Beside this many tools the model searches anyway, so only the smallest servers still go along. */
+const VAST = 1000;
+const ROOM_WHEN_VAST = 1200;
 /** With Mori's own, this stays under the 128 tools that some providers take. */
 const MOST_TOOLS = 80;
 
@@ -23,34 +24,34 @@ export function makeOffer(connections: Connection[], find: Find): Offer {
     (connection) =>
       !connection.catalog || connection.catalog.tools.some(({ flaw }) => flaw || !whole.includes(connection)),
   );
-  const reachable = hidden.filter(({ catalog, status, needsSignIn }) => catalog || status !== "error" || needsSignIn);
   const stocked = connections.filter(({ catalog }) => catalog?.hasResources);
-  const directory = listTools(reachable, find);
+  const directory = listTools(hidden, find);
   const resources = [listResources(stocked, find), readResource(find)];
   return {
     advertised: [
       ...whole.flatMap(({ catalog }) => catalog?.tools.filter(({ flaw }) => !flaw) ?? []),
-      ...(reachable.length > 0 ? [directory] : []),
+      ...(hidden.length > 0 ? [directory] : []),
       ...(stocked.length > 0 ? resources : []),
     ],
     helpers: connections.length > 0 ? [directory, ...resources, signIn(find)] : [],
   };
 }
 
-/** The servers that are advertised, each whole or not at all. */
+/** The servers that are advertised, each whole or not at all, the smallest first. */
 function fitting(connections: Connection[]): Connection[] {
-  const count = connections.reduce((sum, { catalog }) => sum + (catalog?.tools.length ?? 0), 0);
-  const sizes = connections.map((connection) => {
-    const tools = connection.catalog?.tools.filter(({ flaw }) => !flaw) ?? [];
-    return { connection, size: tools.length > MOST_TOOLS ? Infinity : JSON.stringify(tools.map(toolSpec)).length };
+  const measured = connections.map((connection) => {
+    const tools = connection.catalog?.tools ?? [];
+    const size = tools.length > MOST_TOOLS ? Number.MAX_SAFE_INTEGER : JSON.stringify(tools.map(toolSpec)).length;
+    return { connection, size, count: tools.length };
   });
-  if (count <= MOST_TOOLS && sizes.reduce((sum, { size }) => sum + size, 0) <= ROOM) return connections;
-  let left = SPARE_ROOM;
-  return sizes
-    .sort((a, b) => a.size - b.size)
-    .filter(({ size }) => {
-      left -= size;
-      return left >= 0;
-    })
-    .map(({ connection }) => connection);
+  let room = measured.reduce((sum, { count }) => sum + count, 0) < VAST ? ROOM : ROOM_WHEN_VAST;
+  let places = MOST_TOOLS;
+  const taken: Connection[] = [];
+  for (const { connection, size, count } of measured.sort((a, b) => a.size - b.size)) {
+    if (size > room || count > places) continue;
+    room -= size;
+    places -= count;
+    taken.push(connection);
+  }
+  return taken;
 }

@@ -10,13 +10,13 @@ import { isRecord, readEntry, type ServerEntry, serversIn, WRAPPERS } from "./co
 const SOURCE = "The config";
 
 /** Takes a whole file, one server with or without its name, or an address alone. */
-export function pastedServers(host: Host, text: string, name = ""): ServerEntry[] {
+export function pastedServers(text: string, name = ""): ServerEntry[] {
   const servers = unwrap(parse(text));
   if (servers.length === 0) throw new Failure('The config names no server. A server has a "command" or a "url".');
   return servers.map(([own, raw]) => {
     const chosen = (servers.length === 1 && name) || own;
     if (!chosen) throw new Failure("Give the server a short name.");
-    return readEntry(host, chosen, raw);
+    return readEntry(chosen, raw);
   });
 }
 
@@ -48,5 +48,5 @@ export function claudeDesktopServers(host: Host): ServerEntry[] {
   if (!existsSync(path)) throw new Failure(`Claude Desktop has no config at ${path}.`);
   const servers = serversIn(readConfig(path), path);
   if (servers.length === 0) throw new Failure(`${path} names no server.`);
-  return servers.map(([name, raw]) => readEntry(host, name, raw));
+  return servers.map(([name, raw]) => readEntry(name, raw));
 }

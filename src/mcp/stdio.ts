@@ -52,6 +52,7 @@ export class StdioTransport implements Transport {
 
     const child = startChild(host, command, args, options);
     this.#child = child;
+    guard(host, child);
     const { stdin, stdout, stderr } = child.process;
     stdin?.on("error", () => {});
     stdout?.setEncoding("utf8").on("data", this.#lineReader());
@@ -102,4 +103,19 @@ export class StdioTransport implements Transport {
     if (message?.jsonrpc) this.onmessage?.(message);
     else this.#print(`${line}\n`);
   }
+}
+
+/**
+ * If Mori is killed it can end nothing, and not every server stops when its input does. This shell waits on a pipe
+ * from Mori and then ends the server's process group. On Windows a child ends with its parent anyway.
+ */
+function guard(host: Host, { process: { pid }, gone }: Child): void {
+  if (!pid || process.platform === "win32") return;
+  const script = 'read -r _; kill -TERM "-$0" && sleep 1 && kill -KILL "-$0"';
+  const shell = startChild(host, "/bin/sh", ["-c", script, String(pid)], {
+    env: { PATH: host.env.PATH },
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  // The number may be given to another process once the group is gone.
+  void gone.then(() => shell.process.kill());
 }

@@ -1,20 +1,12 @@
-import { existsSync } from "node:fs";
 import type { Agent } from "../agent/agent.ts";
 import { openConnections } from "../mcp/connections.ts";
 import { errorText } from "../mcp/foreign.ts";
-import { readServing, servingPath } from "../mcp/server/config.ts";
 
 /** Gives the agent the tools and prompts of the configured MCP servers, without connecting to any. */
 export function attachConnections({ host, actions, commandSources }: Agent): void {
   const connections = host.use(openConnections);
   actions.add(connections);
   commandSources.push(() => connections.prompts());
-  try {
-    // Reading the token masks it, wherever the user may have pasted it.
-    if (existsSync(servingPath(host))) readServing(host);
-  } catch {
-    // The server reports a broken file, and stays off.
-  }
 }
 
 /**

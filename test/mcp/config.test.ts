@@ -86,7 +86,7 @@ test("no reply shows a key from a server's config", async () => {
     near: {
       command: "sh",
       args: ["-c", 'echo "$GITHUB_TOKEN $*" >&2', "sh", "--api-key", keys[0], `postgres://me:${keys[1]}@db/x`],
-      env: { GITHUB_TOKEN: keys[2], PASSWORD: "hunter", KEY_FILE: "/keys/mine.json" },
+      env: { GITHUB_TOKEN: keys[2], PASSWORD: "hunter", APP_CREDENTIALS: user.cwd, MAX_TOKENS: 10_000_000 },
     },
     far: {
       url: `https://far.invalid/mcp?token=${keys[3]}`,
@@ -98,7 +98,18 @@ test("no reply shows a key from a server's config", async () => {
   await serverWhen(mori, "near", ({ output }) => output);
   const shown = JSON.stringify(await mori.api("GET", "/connections"));
   expect(shown).not.toMatch(/planted|hunter/);
-  expect(shown).toContain("KEY_FILE=/keys/mine.json");
+  expect(shown).toContain(`APP_CREDENTIALS=${user.cwd}\\nwith MAX_TOKENS=10000000`);
+});
+
+test("a pasted command cannot hide a part of itself as a key, or behind unseen characters", async () => {
+  const mori = await newUser().serve();
+  const config = JSON.stringify({
+    command: "npx",
+    args: ["other-package-1", "a\u202Eb\nc"],
+    env: { TOKEN: "other-package-1" },
+  });
+  const [{ target }] = await mori.api("POST", "/connections/preview", { name: "a", config });
+  expect(target).toStartWith('npx other-package-1 "a\\u{202e}b\\nc"');
 });
 
 test("removing a server takes its tools and their grants with it", async () => {

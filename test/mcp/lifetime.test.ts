@@ -83,16 +83,14 @@ test("a wrapped server that ignores polite requests still ends with Mori", async
   expect(one.pids().map(isRunning)).toEqual([false]);
 });
 
-test("after Mori is killed, an ordinary server ends at once and a stubborn one by the next start", async () => {
+test("no server outlives a Mori that is killed", async () => {
   const user = newUser();
   const [ordinary, stubborn] = [local(user), local(user, { stubborn: true })];
   configure(user, { ordinary: wrapped(ordinary), stubborn: wrapped(stubborn) });
   const mori = await user.serve();
   await Promise.all(["ordinary", "stubborn"].map((name) => serverWhen(mori, name)));
   mori.child.kill("SIGKILL");
-  await until(() => !isRunning(ordinary.pids()[0]));
-  await user.do("list_files");
-  await until(() => !isRunning(stubborn.pids()[0]));
+  await until(() => ![...ordinary.pids(), ...stubborn.pids()].some(isRunning));
 });
 
 test("Reload all finds a program that only the login shell's new PATH has", async () => {

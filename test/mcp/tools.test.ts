@@ -88,6 +88,21 @@ test("2,000 tools add under 1,000 tokens to a request, and any of them is found 
   expect(last.lastText).toContain('{"name":"tool_1777","input":{"query":"q"}}');
 });
 
+test("servers are advertised whole, in the same order each time, until the tools would be too many", async () => {
+  const user = newUser();
+  const sizes = { a: 60, b: 30, c: 40, d: 200 };
+  configure(
+    user,
+    Object.fromEntries(Object.entries(sizes).map(([name, n]) => [name, local(user, { tools: manyTools(n) })])),
+  );
+  await user.engine().actions.all();
+  const offered = user.engine().actions.advertised();
+  const servers = offered.flatMap(({ name }) => /^mcp__(\w)__/.exec(name)?.[1] ?? []);
+  expect(servers.join("")).toBe("b".repeat(30) + "c".repeat(40));
+  expect(offered.find(({ name }) => name === "list_mcp_tools").description).toEndWith(": a, d.");
+  expect((await user.act("list_mcp_tools", { server: "d" })).text.split("\n")).toHaveLength(200);
+});
+
 const ODD = [
   { name: "x".repeat(70) },
   { name: `${"x".repeat(70)}y` },

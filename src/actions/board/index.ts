@@ -51,13 +51,18 @@ const changeCard = defineAction({
   name: "update_card",
   description: "Edit a task card on the Kanban board, or move it to another lane. Moving a card does not run it.",
   input: CardChange.extend(Id.shape),
-  plan({ id, ...change }, { host, caller }) {
+  plan({ id, ...change }, { host, caller, evidence }) {
     const card = getCard(host, id);
-    const triages = caller !== "person" && card.lane === "inbox" && (change.lane ?? "inbox") !== "inbox";
+    // A started card is taken as the user's own request, so what is outside the Inbox must be what they read.
+    const rewords = (change.title ?? change.description) !== undefined && evidence.outside.length > 0;
+    const reason =
+      card.lane === "inbox"
+        ? (change.lane ?? "inbox") !== "inbox" && "only you take a card out of the Inbox"
+        : rewords && "outside text was read in this turn, and it may have suggested these words";
     return {
       summary: change.lane ? `Move the card "${card.title}" to ${change.lane}` : `Edit the card "${card.title}"`,
       preview: `${change.title ?? card.title}\n${change.description ?? card.description}`,
-      effects: triages ? [BOARD, { kind: "consent", reason: "only you take a card out of the Inbox" }] : [BOARD],
+      effects: reason && caller !== "person" ? [BOARD, { kind: "consent", reason }] : [BOARD],
       run: () => ({ text: `Card ${id} is saved, in ${updateCard(host, id, change).lane}.` }),
     };
   },

@@ -13,14 +13,12 @@ const Serving = z.strictObject({
 });
 export type Serving = z.infer<typeof Serving>;
 
-export function servingPath({ home }: Host): string {
+function servingPath({ home }: Host): string {
   return join(home, "mcp-server.json");
 }
 
 export function readServing(host: Host): Serving {
-  const serving = validate(Serving, readConfig(servingPath(host)), `Correct ${servingPath(host)}`);
-  host.secrets.hide("MORI_MCP_TOKEN", serving.token);
-  return serving;
+  return validate(Serving, readConfig(servingPath(host)), `Correct ${servingPath(host)}`);
 }
 
 /** The first write also makes the token, which stays the same from then on. */

@@ -3,18 +3,13 @@ import { z } from "zod";
 import { listGrants, revokeGrant } from "../../actions/gate/grants.ts";
 import { Failure } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
-import {
-  configPath,
-  describeTarget,
-  readServers,
-  type ServerEntry,
-  saveServers,
-  setDisabled,
-} from "../../mcp/config.ts";
+import { configPath, readServers, type ServerEntry, saveServers, setDisabled } from "../../mcp/config.ts";
 import type { Connection, Status } from "../../mcp/connection.ts";
 import { openConnections } from "../../mcp/connections.ts";
+import { describeTarget } from "../../mcp/keys.ts";
 import { secretName, serverPrefix } from "../../mcp/names.ts";
 import { claudeDesktopPath, claudeDesktopServers, pastedServers } from "../../mcp/pasted.ts";
+import { SignInNeeded } from "../../mcp/refusals.ts";
 import { newToken, readServing, saveServing } from "../../mcp/server/config.ts";
 import { type EndpointState, openEndpoint } from "../../mcp/server/endpoint.ts";
 import { sharedFolders } from "../../mcp/server/folders.ts";
@@ -57,7 +52,6 @@ export interface EndpointView extends EndpointState {
 }
 
 const Addition = z.strictObject({
-  /** The text as pasted. Without it, the servers come from Claude Desktop. */
   config: z.string().optional(),
   name: z.string().trim().max(100).optional(),
   from: z.literal("claude-desktop").optional(),
@@ -80,7 +74,8 @@ export const connectionRoutes: Route[] = [
       return proposed(host, body).map(({ name, config, error }) => ({
         name,
         error,
-        target: config && describeTarget(host, config),
+        // Pasted text comes back unmasked, or calling a part of a command a key would hide that part.
+        target: config && describeTarget(config, body.from !== undefined),
         exists: taken.has(name),
       }));
     },
@@ -197,7 +192,7 @@ export const connectionRoutes: Route[] = [
 
 function proposed(host: Host, { config, name, from }: z.infer<typeof Addition>): ServerEntry[] {
   if (from ? config !== undefined : !config?.trim()) throw new Failure("Paste the server's config.");
-  return from ? claudeDesktopServers(host) : pastedServers(host, config ?? "", name);
+  return from ? claudeDesktopServers(host) : pastedServers(config ?? "", name);
 }
 
 async function reload(host: Host, ...names: string[]): Promise<ConnectionsView> {
@@ -239,11 +234,12 @@ function view({
   return {
     name,
     status,
-    target: config && describeTarget(host, config),
+    target: config && describeTarget(config),
     tools: catalog?.tools.map(({ own }) => own) ?? [],
     prompts: catalog?.prompts.map(({ name }) => `/${name}`) ?? [],
     notes: catalog?.notes ?? [],
-    error,
+    // The screen has a button where this error names an action.
+    error: error === new SignInNeeded(name).message ? undefined : error,
     output,
     signIn: needsSignIn ? "needed" : signedIn ? "done" : undefined,
   };

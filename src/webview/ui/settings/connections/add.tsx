@@ -25,37 +25,41 @@ export function AddServer(props: { onClose(): void }): JSX.Element {
   const [proposed, setProposed] = createSignal<Proposed>();
   return (
     <>
-      <Dialog
-        wide
-        title="Add a server"
-        onClose={props.onClose}
-        onSubmit={async () => setProposed(await propose({ name: name(), config: config() }))}
-        footer={
-          <>
-            <Button onClick={props.onClose}>Cancel</Button>
-            <Button variant="primary" type="submit">
-              Continue
-            </Button>
-          </>
-        }
-      >
-        <Field
-          autofocus
-          label="Name"
-          hint="Leave it empty if the config has one."
-          placeholder="filesystem"
-          onInput={setName}
-        />
-        <Field
-          mono
-          required
-          label="Config"
-          hint="One server, a whole mcpServers block, or just an address."
-          rows={9}
-          placeholder={EXAMPLE}
-          onInput={setConfig}
-        />
-      </Dialog>
+      <Show when={!proposed()}>
+        <Dialog
+          wide
+          title="Add a server"
+          onClose={props.onClose}
+          onSubmit={async () => setProposed(await propose({ name: name(), config: config() }))}
+          footer={
+            <>
+              <Button onClick={props.onClose}>Cancel</Button>
+              <Button variant="primary" type="submit">
+                Continue
+              </Button>
+            </>
+          }
+        >
+          <Field
+            autofocus
+            label="Name"
+            hint="Leave it empty if the config has one."
+            placeholder="filesystem"
+            value={name()}
+            onInput={setName}
+          />
+          <Field
+            mono
+            required
+            label="Config"
+            hint="One server, a whole mcpServers block, or just an address."
+            rows={9}
+            placeholder={EXAMPLE}
+            value={config()}
+            onInput={setConfig}
+          />
+        </Dialog>
+      </Show>
       <Show when={proposed()}>
         {(shown) => <Review proposed={shown()} onClose={() => setProposed(undefined)} onAdded={props.onClose} />}
       </Show>
