@@ -1,4 +1,5 @@
 // MCP in both directions: `MORI_BIN=dist/mori bun bench/mcp.ts`. Each row compares two things within this one run.
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
@@ -54,12 +55,13 @@ function session(user) {
   const child = start(user, "do", "--yes", "-");
   afterTest(() => Promise.all([child.stdin.end(), child.exited]));
   const lines = createInterface({ input: Readable.fromWeb(child.stdout) })[Symbol.asyncIterator]();
-  return async (action, input) => {
+  const act = async (action, input) => {
     child.stdin.write(`${JSON.stringify({ action, input })}\n`);
     child.stdin.flush();
     const { ok, text } = JSON.parse((await lines.next()).value);
     if (!ok) throw new Error(text);
   };
+  return Object.assign(act, { pid: child.pid });
 }
 
 async function timeToReady(user) {
@@ -80,6 +82,20 @@ try {
     const input = { message: "x".repeat(size) };
     const direct = () => bare.callTool({ name: "echo", arguments: input });
     await compare(`a call of ${size} characters`, "the bare SDK", 500, () => act("mcp__all__echo", input), direct);
+  }
+
+  // Time on the processor says the same on a busy machine. Only Linux tells it for a running process.
+  if (process.platform === "linux") {
+    const used = (pid) => Number(readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0]) / 1e6;
+    const perCall = (pid, call) => async () => {
+      const before = used(pid);
+      for (let i = 0; i < 100; i++) await call();
+      return (used(pid) - before) / 100;
+    };
+    const input = { message: "Hello" };
+    const through = perCall(act.pid, () => act("mcp__all__echo", input));
+    const direct = perCall(process.pid, () => bare.callTool({ name: "echo", arguments: input }));
+    await compare("CPU for a call", "the bare SDK", 5, through, direct);
   }
 
   const none = userOf(() => ({}));

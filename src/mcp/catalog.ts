@@ -15,7 +15,7 @@ export interface Catalog {
   hasResources: boolean;
   instructions?: string;
   /** What was left out or set aside, and why. */
-  notes: string[];
+  notes(): string[];
 }
 
 export async function readCatalog(connection: Connection, link: Link): Promise<Catalog> {
@@ -37,7 +37,6 @@ export async function readCatalog(connection: Connection, link: Link): Promise<C
   if (listed.more) notes.push(`Its list of tools goes on, and Mori takes at most ${MOST_ITEMS}.`);
   if (named.length < listed.items.length)
     notes.push(`Tools with no name were left out: ${listed.items.length - named.length}.`);
-  for (const { own, flaw } of tools) if (flaw) notes.push(`${own} is reached only through tool search: ${flaw}.`);
   return {
     tools,
     byName: new Map([
@@ -47,6 +46,9 @@ export async function readCatalog(connection: Connection, link: Link): Promise<C
     prompts,
     hasResources: link.offers("resources"),
     instructions: link.instructions,
-    notes,
+    notes: () => [
+      ...notes,
+      ...tools.flatMap(({ own, flaw }) => (flaw ? `${own} is reached only through tool search: ${flaw}.` : [])),
+    ],
   };
 }

@@ -17,28 +17,30 @@ const seconds = z
   .transform((given) => Math.min(given > 3600 ? given / 1000 : given, 86_400));
 
 /** Keys that only other agents know, such as `type`, are left alone, so that any published config works as it is. */
-const ServerConfig = z
-  .object({
-    command: z.string().trim().min(1).optional(),
-    args: z.array(text).default([]),
-    env: z.record(z.string(), text).default({}),
-    cwd: z.string().optional(),
-    url: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
-    headers: z.record(z.string(), text).default({}),
-    disabled: z.boolean().default(false),
-    connectTimeout: seconds.default(15),
-    timeout: seconds.default(60),
-    oauth: z
-      .object({
-        clientId: z.string().optional(),
-        clientSecret: z.string().optional(),
-        clientMetadataUrl: z.string().optional(),
-        scope: z.string().optional(),
-        callbackPort: z.int().min(1).max(65535).optional(),
-      })
-      .optional(),
-  })
-  .refine(({ command, url }) => !command !== !url, 'give either "command" or "url"');
+const ServerConfig = z.lazy(() =>
+  z
+    .object({
+      command: z.string().trim().min(1).optional(),
+      args: z.array(text).default([]),
+      env: z.record(z.string(), text).default({}),
+      cwd: z.string().optional(),
+      url: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
+      headers: z.record(z.string(), text).default({}),
+      disabled: z.boolean().default(false),
+      connectTimeout: seconds.default(15),
+      timeout: seconds.default(60),
+      oauth: z
+        .object({
+          clientId: z.string().optional(),
+          clientSecret: z.string().optional(),
+          clientMetadataUrl: z.string().optional(),
+          scope: z.string().optional(),
+          callbackPort: z.int().min(1).max(65535).optional(),
+        })
+        .optional(),
+    })
+    .refine(({ command, url }) => !command !== !url, 'give either "command" or "url"'),
+);
 export type ServerConfig = z.infer<typeof ServerConfig>;
 
 /** One server's part of a config. A wrong one fails alone. */

@@ -22,7 +22,7 @@ export function makeOffer(connections: Connection[], find: Find): Offer {
   const whole = fitting(connections);
   const hidden = connections.filter(
     (connection) =>
-      !connection.catalog || connection.catalog.tools.some(({ flaw }) => flaw || !whole.includes(connection)),
+      !connection.catalog || connection.catalog.tools.some(({ flaw }) => !whole.includes(connection) || flaw),
   );
   const stocked = connections.filter(({ catalog }) => catalog?.hasResources);
   const directory = listTools(hidden, find);

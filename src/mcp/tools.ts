@@ -10,15 +10,16 @@ import { argumentNames, repairSchema } from "./schema.ts";
 const LONGEST_DESCRIPTION = 4000;
 
 const Arguments = z.record(z.string(), z.unknown());
-const flags = Arguments.catch({});
+const fields = Arguments.default({}).catch({});
+const words = z.string().default("").catch("");
 
 export const Tool = z.object({
   name: z.string().min(1),
-  title: z.string().catch(""),
-  description: z.string().catch(""),
-  inputSchema: Arguments.catch({}),
-  annotations: flags,
-  execution: flags,
+  title: words,
+  description: words,
+  inputSchema: fields,
+  annotations: fields,
+  execution: fields,
 });
 
 export interface ForeignTool extends Action<Record<string, unknown>> {
@@ -36,13 +37,22 @@ export function foreignTool(connection: Connection, tool: z.infer<typeof Tool>):
   // The protocol gives destructiveHint no meaning beside readOnlyHint, and some libraries set it on every tool.
   const hint =
     annotations.readOnlyHint === true ? "read-only" : annotations.destructiveHint === true ? "destructive" : "none";
-  const words = [!name.endsWith(`__${own}`) && `${own}:`, description || title].filter(Boolean).join(" ");
+  const said = [!name.endsWith(`__${own}`) && `${own}:`, description || title].filter(Boolean).join(" ");
+  // Of a large catalog, few schemas are ever looked at.
+  let repaired: ReturnType<typeof advertisable> | undefined;
   return {
     name,
     own,
-    description: `[${server}] ${words}`.slice(0, LONGEST_DESCRIPTION).trim().toWellFormed(),
+    description: `[${server}] ${said}`.slice(0, LONGEST_DESCRIPTION).trim().toWellFormed(),
     input: Arguments,
-    ...advertisable(inputSchema),
+    get jsonSchema() {
+      repaired ??= advertisable(inputSchema);
+      return repaired.jsonSchema;
+    },
+    get flaw() {
+      repaired ??= advertisable(inputSchema);
+      return repaired.flaw;
+    },
     plan(input, scope) {
       // Many servers drop an argument that they do not know, and do something other than what was meant.
       const unknown = known && Object.keys(input).find((key) => !known.includes(key));

@@ -237,7 +237,7 @@ function view({
     target: config && describeTarget(config),
     tools: catalog?.tools.map(({ own }) => own) ?? [],
     prompts: catalog?.prompts.map(({ name }) => `/${name}`) ?? [],
-    notes: catalog?.notes ?? [],
+    notes: catalog?.notes() ?? [],
     // The screen has a button where this error names an action.
     error: error === new SignInNeeded(name).message ? undefined : error,
     output,
