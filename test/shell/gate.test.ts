@@ -102,6 +102,7 @@ test.each([
   ["echo a > x; echo b >> y 2> /dev/null", ["write x", "write y"]],
   ["cp a.txt d; mv a.txt d/b; tee z < a.txt", ["write d/a.txt", "move a.txt d/b", "write z"]],
   ["cp -n a.txt d/keep", []],
+  ["sed -i.bak s/a/b/ x; perl -pi~ -e 1 y", ["write x", "write x.bak", "write y", "write y~"]],
   ["cp -r d/. .", ["write keep"]],
   ["mkdir n && mv *.txt n", ["mkdir n", "move a.txt n/a.txt"]],
   ["cd d && sed -i -e s/a/b/ keep && dd of=o", ["write d/keep", "write d/o"]],

@@ -131,6 +131,15 @@ test("a background command that fails at once says so, and a server that dies fa
   await until(async () => (await verify(scope.evidence)).some(({ state }) => state === "failed"));
 });
 
+test("output in another encoding is read, and a secret is masked even where the output is cut", async () => {
+  const key = "sk-marker-0123456789";
+  const user = newUser({ env: { OPENAI_API_KEY: key } });
+  user.write("wide.txt", Buffer.from("\ufeffgrüße\r\n", "utf16le"));
+  user.write("keys.txt", `${key} `.repeat(20_000));
+  expect((await user.act("run_command", { command: "cat wide.txt" })).text).toBe("grüße\n[exit code 0]");
+  expect((await user.act("run_command", { command: "cat keys.txt" })).text).not.toMatch(/sk-|789/);
+});
+
 test("output shows live, without colours or redrawn lines", async () => {
   const user = newUser();
   const events = [];

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { stripVTControlCharacters } from "node:util";
 import { decodeText } from "../../host/text.ts";
 
@@ -38,7 +39,8 @@ export class Output {
     this.#headSize = this.#tailSize = this.#dropped = 0;
     if (total <= 2 * MOST_BYTES) {
       const all = Buffer.concat([head, tail]);
-      return plain((!all.includes(0) && (await decodeText(all))?.text) || all.toString());
+      const text = isUtf8(all) ? all.toString() : (await decodeText(all))?.text;
+      return text === undefined ? `[${total} bytes that are not text]` : plain(text);
     }
     const start = head.subarray(0, head.lastIndexOf(NEWLINE) + 1 || undefined);
     const last = tail.subarray(-MOST_BYTES);
@@ -50,7 +52,7 @@ export class Output {
 
 /** As a terminal would leave it: no colours, and only the last state of a progress bar. */
 export function plain(text: string): string {
-  const bare = (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replaceAll("\0", "\n");
+  const bare = (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replace(/\0+/g, "\n");
   if (!bare.includes("\r")) return bare;
   const lines = bare.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");
   return lines.join("\n");

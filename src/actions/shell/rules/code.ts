@@ -1,7 +1,7 @@
 // Shells and interpreters that are handed code in the command itself. A script on disk is left to the sandbox.
 import { fillGaps, isKnown, quote, table, UNKNOWN } from "../parse/values.ts";
 import { type Call, pathsOf, type Rule, readOptions } from "./call.ts";
-import { write } from "./files.ts";
+import { editInPlace } from "./files.ts";
 import { UPLOADS } from "./network.ts";
 import { judgePowerShell } from "./powershell.ts";
 
@@ -71,7 +71,7 @@ function interpreter(inline: string, valued: string): Rule {
     if (module) return void call.run([module, ...args.slice(args.indexOf(module) + 1)]);
     // `node -pe CODE` is one option with the code after it.
     const given = values(inline).map((code) => (code === "e" ? (operands[0] ?? "") : code));
-    if (edits && has("i")) write(call, operands.slice(given.length > 0 ? 0 : 1));
+    if (edits && has("i")) editInPlace(call, operands.slice(given.length > 0 ? 0 : 1));
     if (given.length > 0) return judgeCode(call, given.join("\n"));
     const [file = "-"] = operands;
     if (STDIN.test(file)) return judgeCode(call, has("v V version") ? "" : (call.stdin ?? ""));
@@ -89,7 +89,7 @@ function denoRun(call: Call): void {
 function awk(call: Call): void {
   const { operands, has, values } = readOptions(call.args, "F v f i");
   const [program = ""] = has("f") ? [] : operands;
-  if (values("i").includes("inplace")) write(call, operands.slice(1));
+  if (values("i").includes("inplace")) editInPlace(call, operands.slice(1));
   const { bare, strings } = liftStrings(program);
   for (const [, index, more] of bare.matchAll(
     /(?:\bsystem ?\(|\bprint[^|;}]{0,200}\|(?!\|)) ?(?:§(\d+))? ?([^\s);}])?/g,
@@ -137,7 +137,10 @@ function judgeCode(call: Call, code: string): void {
   if (!isKnown(code) && fillGaps(code, "").trim() === "") found.ask(UNSEEN);
   const { bare, strings } = liftStrings(code);
   const addresses = strings.filter((text) => /^https?:\/\/\S+$/.test(text));
-  const local = addresses.length > 0 && addresses.every((text) => /^http:\/\/(localhost|127\.0\.0\.1)[:/]/.test(text));
+  const local =
+    found.scope.evidence.outside.length === 0 &&
+    addresses.length > 0 &&
+    addresses.every((text) => /^http:\/\/(localhost|127\.0\.0\.1)[:/]/.test(text));
 
   if (/\bfork\b(\(\))?\s+while\b|\b(while\W+(1|true)|loop)\W+(os\.)?fork\b/i.test(bare))
     found.block("it is a fork bomb");

@@ -144,6 +144,12 @@ function changeMode(call: Call): string {
   return "";
 }
 
+/** `-i.bak` writes a backup beside each file. */
+export function editInPlace(call: Call, files: string[]): void {
+  const suffix = / (?:-[a-zE0]*?i ?|--in-place=)(\.\w+|[~_]\w*) /.exec(` ${call.args.join(" ")} `)?.[1];
+  write(call, suffix ? files.flatMap((file) => [file, file + suffix]) : files);
+}
+
 function sed(call: Call): void {
   // The suffix of -i is attached to it, or on macOS is the next argument.
   const args = call.args.filter((arg, at) => !(call.args[at - 1] === "-i" && /^(\.\w+)?$/.test(arg)));
@@ -152,7 +158,7 @@ function sed(call: Call): void {
     "e f l expression file",
   );
   const given = options.has("e f expression file");
-  if (options.has("i I in-place")) write(call, options.operands.slice(given ? 0 : 1));
+  if (options.has("i I in-place")) editInPlace(call, options.operands.slice(given ? 0 : 1));
   for (const program of given ? options.values("e expression") : options.operands.slice(0, 1)) {
     const file = /(?:^|[;\n\d$]|\/[gip]*)\s?w\s+([~./]\S*)\s*$/.exec(program)?.[1];
     if (file) write(call, [file]);

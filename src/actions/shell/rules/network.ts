@@ -1,7 +1,8 @@
 // Programs that fetch from an address, or send to one.
 import { basename } from "node:path";
 import { isLoopback } from "../../../host/network.ts";
-import { parseAddress } from "../findings.ts";
+import { type Findings, parseAddress } from "../findings.ts";
+import { servesPort } from "../jobs.ts";
 import { CONTENT, fillGaps, isKnown, table, UNKNOWN } from "../parse/values.ts";
 import { type Call, pathsOf, type Rule, readOptions } from "./call.ts";
 import { destinations, makeFolders, write } from "./files.ts";
@@ -28,16 +29,27 @@ export const NETWORK_PROGRAMS: Map<string, Rule> = table<Rule>([
   ["npm pnpm yarn pip cargo gem brew", lookUpPackage],
 ]);
 
+type Payload = "files" | "text" | false;
+
+function isOwnServer({ scope }: Findings, address: string): boolean {
+  return isLocal(address) && servesPort(scope.host, Number(parseAddress(address)?.port));
+}
+
 function isLocal(address: string): boolean {
   return isLoopback(parseAddress(address)?.hostname.replace("0.0.0.0", "localhost") ?? "");
 }
 
-/** Trying out one's own server on this machine is no upload. */
-function reach({ found, args }: Call, addresses: string[], sends: boolean, diverted = false): void {
+/**
+ * Trying out a server on this machine is no upload: with typed data until outside text may have suggested it,
+ * and with files when a background command is that server.
+ */
+function reach({ found, args }: Call, addresses: string[], sends: Payload, diverted = false): void {
   const remote = addresses.filter((address) => !address.startsWith("file:"));
   for (const address of diverted ? [...remote, UNKNOWN] : remote) found.fetch(address);
-  const carries = sends || args.some((arg) => arg.includes(CONTENT));
-  if (carries && (diverted || remote.length === 0 || !remote.every(isLocal))) found.ask(UPLOADS);
+  const payload = args.some((arg) => arg.includes(CONTENT)) ? "files" : sends;
+  const casual = payload === "text" && found.scope.evidence.outside.length === 0;
+  const isTrial = (address: string): boolean => isOwnServer(found, address) || (casual && isLocal(address));
+  if (payload && (diverted || remote.length === 0 || !remote.every(isTrial))) found.ask(UPLOADS);
 }
 
 function download(call: Call, files: string[]): void {
@@ -60,10 +72,10 @@ function curl(call: Call): void {
   const { operands, has, values } = readOptions(call.args, CURL_VALUED);
   const addresses = [...operands, ...values("url")];
   const fromFile = values(`${CURL_SENDS} H header url-query`).some(
-    (value) => /^[^=]*@/.test(value) && !/^[\w-]+:/.test(value),
+    (value) => /^([\w.-]*@|[\w.[\]-]+=[@<])/.test(value) && !/^[\w-]+:/.test(value),
   );
-  const sends = fromFile || changes(values("X request")) || (has(CURL_SENDS) && !has("G get")) || has("T upload-file");
-  reach(call, addresses, sends, has(CURL_DIVERTS));
+  const sends = changes(values("X request")) || (has(CURL_SENDS) && !has("G get"));
+  reach(call, addresses, fromFile || has("T upload-file") ? "files" : sends && "text", has(CURL_DIVERTS));
   if (has("unix-socket abstract-unix-socket"))
     call.found.ask("it talks to a service of this machine through its socket");
   const [folder] = call.args.includes("--output-dir") ? values("output-dir").slice(-1) : [];
@@ -87,7 +99,8 @@ function wget(call: Call): void {
     call.args.filter((arg) => !/^-n[a-zA-Z]{1,2}$/.test(arg)),
     valued,
   );
-  reach(call, operands, has(sending) || changes(values("method")), has("i input-file e execute"));
+  const sends = has("post-file body-file") ? "files" : (has(sending) || changes(values("method"))) && "text";
+  reach(call, operands, sends, has("i input-file e execute"));
   const [folder = "."] = values("P directory-prefix");
   const named = operands.map(remoteName).filter(Boolean);
   if (has("O output-document")) download(call, values("O output-document"));
@@ -103,8 +116,9 @@ function httpie(call: Call): void {
   const { operands, values, has } = readOptions(call.args, "a o auth output session print p raw");
   const method = /^(GET|HEAD|OPTIONS|POST|PUT|PATCH|DELETE)$/i.test(operands[0] ?? "") ? operands.splice(0, 1) : [];
   const [address = "", ...fields] = operands;
-  const body = call.stdin !== undefined || has("raw") || fields.some((field) => /^[^:=@]+(@|:=|=(?!=))/.test(field));
-  if (address) reach(call, [address.replace(/^:/, "localhost:")], body || changes(method));
+  const files = call.stdin !== undefined || fields.some((field) => /^[^:=@]*:?=?@/.test(field));
+  const text = has("raw") || changes(method) || fields.some((field) => /^[^:=@]+(:=|=(?!=))/.test(field));
+  if (address) reach(call, [address.replace(/^:/, "localhost:")], files ? "files" : text && "text");
   download(call, values("o output"));
 }
 
@@ -129,7 +143,7 @@ function netcat(call: Call): void {
   const { operands, has } = readOptions(call.args, "w p s i q e c x X");
   const [host = UNKNOWN, port = ""] = operands;
   if (has("e c l U exec sh-exec listen")) call.found.ask("it opens a raw network connection");
-  else reach(call, [/^\d+$/.test(port) ? `${host}:${port}` : host], !has("z"), has("x"));
+  else reach(call, [/^\d+$/.test(port) ? `${host}:${port}` : host], !has("z") && "files", has("x"));
 }
 
 function ssh({ args, found }: Call): void {

@@ -12,7 +12,7 @@ export type Access = "write" | "read" | "none";
 export interface Layout {
   /** Real paths, parents first. The deepest entry over a path decides; under none, it can only be read. */
   access: Map<string, Access>;
-  /** Writable folders above a guarded place, which would carry it out of its guard if they were renamed. */
+  /** Writable folders above an entry. Renaming one would take the place from under its rule, or put another there. */
   pinned: string[];
   repositories: Repository[];
 }
@@ -50,8 +50,15 @@ export function planLayout(found: Findings, env: NodeJS.ProcessEnv, command: str
     if (users?.test(command)) for (const folder of list(folders)) makeCache(join(home, folder));
   }
   const caches = CACHES.flatMap(([folders]) => list(folders).map((folder) => join(home, folder)));
-  const own = [...present([scope.cwd, ...caches, env.XDG_CACHE_HOME]), ...allowedTargets(found)];
-  for (const path of present(["/tmp", "/var/tmp", host.temp])) access.set(path, "write");
+  // A link in a cache's place may have been put there to open some other folder.
+  const isCache = (path: string): boolean => caches.includes(path) || /cache/i.test(path);
+  const own = [
+    realPath(scope.cwd),
+    ...present([...caches, env.XDG_CACHE_HOME]).filter(isCache),
+    ...allowedTargets(found),
+  ];
+  const inTmp = isWithin(host.temp, "/tmp") && !isWithin(host.temp, host.userHome);
+  for (const path of present(["/tmp", "/var/tmp", inTmp ? undefined : host.temp])) access.set(path, "write");
   // A home folder that happens to lie in a temp folder is still a home folder.
   if (!access.has(home) && accessAt(home) === "write") access.set(home, "read");
   for (const path of own) access.set(path, "write");
@@ -95,8 +102,8 @@ export function planLayout(found: Findings, env: NodeJS.ProcessEnv, command: str
   for (const path of [join(places.data, "skills"), ...programs]) if (existsSync(path)) access.set(path, "read");
 
   const pinned = new Set<string>();
-  for (const [path, given] of access) {
-    for (let above = dirname(path); given !== "write" && dirname(above) !== above; above = dirname(above)) {
+  for (const path of access.keys()) {
+    for (let above = dirname(path); dirname(above) !== above; above = dirname(above)) {
       if (!access.has(above) && accessAt(above) === "write") pinned.add(above);
     }
   }

@@ -1,11 +1,10 @@
 import type { Layout } from "./layout.ts";
 
-/** These start or script other programs, or hold the keys and the clipboard. */
+/** These start or script other programs, or hold the clipboard. The security server stays open, since TLS needs it. */
 const SERVICES = [
   "com.apple.coreservices.launchservicesd",
   "com.apple.coreservices.appleevents",
-  "com.apple.SecurityServer",
-  "com.apple.securityd.xpc",
+
   "com.apple.pasteboard.1",
 ];
 

@@ -1,6 +1,7 @@
 import type { Host } from "../../../host/host.ts";
 import { findProgram } from "../launch.ts";
 import { bubblewrapBase } from "./bubblewrap.ts";
+import { seatbeltProfile } from "./seatbelt.ts";
 
 export interface SandboxStatus {
   /** Commands that run without asking are confined. */
@@ -26,7 +27,8 @@ export function findBubblewrap(host: Host): string | undefined {
 async function probe(host: Host): Promise<SandboxStatus> {
   const none = (why: string): SandboxStatus => ({ active: false, detail: `Commands run unconfined, since ${why}.` });
   if (process.platform === "darwin") {
-    const problem = await tryOut(SEATBELT, ["-p", "(version 1) (allow default)", "/usr/bin/true"]);
+    const sample = seatbeltProfile({ access: new Map([[host.home, "none"]]), pinned: [host.home] }, []);
+    const problem = await tryOut(SEATBELT, ["-p", sample, "/usr/bin/true"]);
     return problem
       ? none(`Seatbelt does not work here (${problem})`)
       : { active: true, detail: "Seatbelt confines commands." };
