@@ -1,4 +1,4 @@
-import { expect, test } from "bun:test";
+import { beforeAll, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
@@ -6,14 +6,13 @@ import { readCode, sign } from "../../src/actions/browser/extension/handshake.ts
 import { afterTest, until } from "../support/cleanup.ts";
 import { userWith } from "../support/provider.ts";
 import { startSite } from "../support/site.ts";
-import { DENO, MORI, newUser, ROOT } from "../support/user.ts";
+import { DENO, MORI, newUser } from "../support/user.ts";
 import { portal, shop, webmail } from "./sites.ts";
-import { acting, fetchInvoices, refOf, SETTINGS } from "./support.ts";
+import { acting, buildExtension, fetchInvoices, refOf, SETTINGS } from "./support.ts";
 
 const ORIGIN = `chrome-extension://${"a".repeat(32)}`;
 
-// The executable has the extension inside; the source writes out dist/extension.
-Bun.spawnSync([process.execPath, "scripts/build/browser.ts"], { cwd: ROOT });
+beforeAll(buildExtension);
 
 /** The user's own Chrome. `visit` works it as they would, and lets go again, so that Mori is alone in it. */
 async function startChrome(user, extension) {

@@ -1,5 +1,5 @@
 import { startSite } from "../support/site.ts";
-import { newUser } from "../support/user.ts";
+import { newUser, ROOT } from "../support/user.ts";
 
 /** Offline, Chromium resolves no name but this machine's. Full Auto shows that the holds stand at every level. */
 export const SETTINGS = { offline: true, level: "auto" };
@@ -64,4 +64,9 @@ export function* fetchInvoices(page, months = [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 1
     if (result.includes("dialog is open")) yield ["browser_dialog", { accept: true }];
   }
   return `Missing: ${/(Month \d+) \| none/.exec(page)[1]}.`;
+}
+
+/** The executable has the extension inside; the source writes out dist/extension. */
+export function buildExtension() {
+  if (!process.env.MORI_BIN) Bun.spawnSync([process.execPath, "scripts/build/browser.ts"], { cwd: ROOT });
 }
