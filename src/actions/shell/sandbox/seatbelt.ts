@@ -18,7 +18,7 @@ export function seatbeltProfile({ access, pinned }: Pick<Layout, "access" | "pin
   const rules = [...access].flatMap(([path, given]) => {
     const place = `(subpath ${text(path)})`;
     if (given === "write") return [`(allow file-write* ${place})`];
-    if (given === "read") return [`(allow file-read* ${place})`, `(deny file-write* ${place})`];
+    if (given === "read") return [`(allow file-read-data ${place})`, `(deny file-write* ${place})`];
     return [`(deny file-read-data file-write* ${place})`, `(deny network-outbound (remote unix-socket ${place}))`];
   });
   const anchors = [...pinned, ...[...access].flatMap(([path, given]) => (given === "write" ? path : []))];
