@@ -31,6 +31,7 @@ export const BUILTINS: Map<string, Rule> = table<Rule>([
   ["whoami", ({ shell }) => `${shell.env.USER ?? UNKNOWN}\n`],
   ["mktemp", ({ found }) => `${found.scope.host.temp}/tmp.${UNKNOWN}\n`],
   ["seq", seq],
+  ["ls", ({ args: [option, ...names] }) => (option === "-d" ? lines(names) : UNKNOWN)],
 ]);
 
 function lines(words: string[]): string {

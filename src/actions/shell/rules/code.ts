@@ -150,7 +150,7 @@ function judgeCode(call: Call, code: string): void {
   }
   if (/\b(fetch(?=\()|urlopen|Request|requests|httpx|axios|https?\.get|socket|LWP|Net::HTTP)\b/.test(bare)) {
     for (const address of addresses.length > 0 ? addresses : [UNKNOWN]) found.fetch(address);
-    if (!local && /\b(body\s*:|data\s*=|sendall\b)/.test(bare)) found.ask(UPLOADS);
+    if (!local && /\bbody ?:|, ?data ?=|\bsendall\b/.test(bare)) found.ask(UPLOADS);
   }
   const commands = [...bare.matchAll(STARTS_PROGRAM)].flatMap(([, name, marks, more]) => {
     const words = (marks?.match(/\d+/g) ?? []).map((index) => strings[Number(index)] ?? "");

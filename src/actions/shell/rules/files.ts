@@ -1,6 +1,6 @@
 // Programs whose arguments show which files they change.
 import { statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { exists, realPath } from "../../paths.ts";
 import { attempt } from "../findings.ts";
 import { entries } from "../parse/globs.ts";
@@ -71,6 +71,7 @@ function shred(call: Call): void {
   if (operands.length > 0) call.found.ask("it destroys files for good", true);
   for (const path of pathsOf(call, operands)) {
     if (path.startsWith("/dev/") || call.found.places.isClosed(path, "write")) call.found.write(path);
+    if (path.endsWith("/*") && call.found.isProtected(dirname(path))) call.found.delete(path, true);
   }
 }
 

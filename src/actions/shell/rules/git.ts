@@ -23,7 +23,10 @@ const DISCARDING = table<Test>([
   ["switch", ({ has }) => has("f force discard-changes C")],
   ["restore", ({ has }) => !has("S staged") || has("W worktree")],
   ["stash", first("drop clear")],
-  ["branch", ({ has }) => has("D M") || (has("d delete") && has("f force"))],
+  [
+    "branch",
+    ({ has, operands }) => has("D") || (has("M") && operands.length > 1) || (has("d delete") && has("f force")),
+  ],
   ["reflog", first("expire delete drop")],
   ["worktree", ({ has, operands }) => operands[0] === "remove" && has("f force")],
   ["submodule", ({ has, operands }) => operands[0] === "deinit" && has("f force")],
