@@ -7,9 +7,9 @@ import { type Content, NO_WEBVIEW, type PageSignal } from "./protocol.ts";
 
 const PAINT_MS = 20_000;
 
-/** After these WebKitGTK goes on running its page, but nothing of it reaches the screen. */
+/** After these WebKitGTK may go on running its page, but nothing of it reaches the screen. */
 const GRAPHICS_ERROR =
-  /Failed to create GBM buffer|Could not create (default|GBM) EGL display|DRM_IOCTL_MODE_CREATE_DUMB/;
+  /Failed to create GBM buffer|Could not create (default|GBM) EGL display|DRM_IOCTL_MODE_CREATE_DUMB|Error 71 \(Protocol error\)/;
 
 const SOFTWARE_RENDERING = {
   WEBKIT_DISABLE_DMABUF_RENDERER: "1",
@@ -35,7 +35,7 @@ export interface WindowRequest extends Desktop {
 /** `none`: no window could be shown, so the browser must do. */
 export type WindowEnd = "closed" | "finish" | "quit" | "none";
 
-/** Shows a window until it ends. One that stays blank, or crashes, is tried again with software rendering. */
+/** Shows a window until it ends. One that stays blank, or crashes before it paints, is tried again with software rendering. */
 export async function showWindow(request: WindowRequest): Promise<WindowEnd> {
   if (!isBun) return "none";
   for (let software = request.software; !request.signal.aborted; ) {
@@ -57,6 +57,7 @@ function runOnce(
   const env = { ...desktopEnv(request), ...(software && SOFTWARE_RENDERING) };
   const child = spawn(program, args, { env, signal: request.signal, killSignal: "SIGKILL" });
   let reason: Awaited<ReturnType<typeof runOnce>> | undefined;
+  let painted = false;
   const end = (why: typeof reason): void => {
     reason ??= why;
     child.kill("SIGKILL");
@@ -71,6 +72,7 @@ function runOnce(
     if (signal === "finish" || signal === "quit" || signal === "signed-out") end(signal);
     if (signal === "stay") request.onStay?.();
     if (signal !== "painted") return;
+    painted = true;
     clearTimeout(unpainted);
     if (software && !request.software) request.onMended?.();
   });
@@ -78,7 +80,7 @@ function runOnce(
   return new Promise((resolve) => {
     const settle = (code: number | null, killed?: string | null): void => {
       clearTimeout(unpainted);
-      const closed = code === 0 || request.signal.aborted || /^SIG(TERM|INT|HUP|KILL)$/.test(killed ?? "");
+      const closed = code === 0 || painted || request.signal.aborted || /^SIG(TERM|INT|HUP|KILL)$/.test(killed ?? "");
       resolve(reason ?? (closed ? "closed" : code === NO_WEBVIEW ? "none" : "blank"));
     };
     child.on("exit", settle);

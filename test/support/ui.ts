@@ -43,7 +43,6 @@ export async function openUi(user, { mori, view, theme = "light", width = 1280, 
     deviceScaleFactor: Number(process.env.MORI_SHOTS_SCALE ?? 1),
     permissions: ["clipboard-read", "clipboard-write"],
   });
-  if (process.env.MORI_SHOTS) page.setDefaultTimeout(10_000);
   page.on("pageerror", (error) => errors.push(error.stack || error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
   await page.goto(served.address);

@@ -21,7 +21,7 @@ export { signedOut };
 async function signIn(): Promise<void> {
   const code = new URLSearchParams(location.hash.slice(1)).get("code");
   if (!code) return;
-  history.replaceState(null, "", "/");
+  history.replaceState(null, "", `/${location.search}`);
   const response = await fetch("/login", { method: "POST", body: code }).catch(() => undefined);
   if (response?.ok) sessionStorage.setItem(TOKEN, (await response.json()).token);
 }

@@ -65,8 +65,13 @@ export function Entries(props: EntriesProps): JSX.Element {
     const arriving = untrack(() => conversation.keyOf(reply.entry) < 0);
     const text = createMemo(() => (isLive() ? conversation.text() : partsOf(reply.entry, "text")));
     const reasoning = createMemo(() => (isLive() ? conversation.reasoning() : partsOf(reply.entry, "reasoning")));
+    const calls = createMemo(() => reply.entry.parts.filter((part) => part.type === "call"));
+    const hasCard = (): boolean => calls().some(({ name }) => name !== "update_plan");
     return (
-      <div class="reply" data-entry={reply.entry.id}>
+      <div
+        class={["reply", { "ends-on-call": hasCard(), "only-calls": hasCard() && !text() && !reasoning() }]}
+        data-entry={reply.entry.id}
+      >
         <Show when={reasoning()}>
           <Fold class="reasoning" summary={isLive() && !text() ? "Thinking…" : "Reasoning"}>
             <Markdown text={reasoning()} arriving={arriving} />
@@ -75,7 +80,7 @@ export function Entries(props: EntriesProps): JSX.Element {
         <Show when={text()}>
           <Markdown text={text()} arriving={arriving} />
         </Show>
-        <For each={reply.entry.parts.filter((part) => part.type === "call")} keyed={false}>
+        <For each={calls()} keyed={false}>
           {(call) => (
             <Call
               turn={reply.entry.turn}

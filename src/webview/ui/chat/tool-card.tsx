@@ -60,6 +60,11 @@ interface ToolCardProps {
 
 export function ToolCard(props: ToolCardProps): JSX.Element {
   const name = (): string => props.result?.action ?? props.call?.name ?? "";
+  const title = (): string => {
+    const summary = props.result?.summary ?? props.running?.summary ?? name();
+    // A call that never got as far as a plan has only its name.
+    return summary === name() ? summary.replace(/_+/g, " ").replace(/^./, (first) => first.toUpperCase()) : summary;
+  };
   const child = createMemo(() => props.result?.child ?? props.running?.child);
   const output = (): string | undefined => props.result?.text ?? props.running?.text;
   const images = (): Image[] => props.result?.images ?? (props.running?.image ? [props.running.image] : []);
@@ -71,7 +76,7 @@ export function ToolCard(props: ToolCardProps): JSX.Element {
   const summary = (
     <>
       <Icon of={ICONS.find(([names]) => names.test(name()))?.[1] ?? Wrench} />
-      <span class="tool-summary truncate">{props.result?.summary ?? props.running?.summary ?? name()}</span>
+      <span class="tool-summary truncate">{title()}</span>
       <Show when={props.result?.diff}>{(diff) => <DiffSize diff={diff()} />}</Show>
       <Status {...props} />
     </>

@@ -60,7 +60,8 @@ export function createCompletion(draft: Draft): Completion {
               }}
             >
               <code>/{command.name}</code>
-              <small class="truncate">{[command.usage, command.description].filter(Boolean).join("  ·  ")}</small>
+              <small class="truncate">{command.description}</small>
+              <small class="usage truncate roomy">{command.usage}</small>
             </div>
           )}
         </For>

@@ -57,7 +57,7 @@ export function Dialog(props: DialogProps): JSX.Element {
       aria-labelledby={id}
       onCancel={() => props.onClose()}
     >
-      <form onSubmit={submit}>
+      <form onSubmit={submit} onInput={() => setError(undefined)}>
         <div class="dialog-head">
           <h2 id={id}>{props.title}</h2>
           <IconButton small icon={X} label={props.closeLabel ?? "Close"} onClick={() => props.onClose()} />

@@ -10,7 +10,7 @@ export function Spinner(): JSX.Element {
   return <Icon of={LoaderCircle} class="spinner" />;
 }
 
-/** Three trees, as in 森. */
+/** Three trees, as in 森, the character for a forest. */
 export function Logo(): JSX.Element {
   return <span class="logo" />;
 }

@@ -37,9 +37,11 @@ export function createSplitter(): (text: string) => MarkedToken[] {
     const tokens = orPlain(rest, () => lexer().blockTokens(rest, []));
     const blocks = [...settled, ...tokens];
 
-    // The last block may yet join the one before it, as "2" does when it becomes "2. Next".
+    // The last block may yet join the one before it, as "2" does when it becomes "2. Next", so two stay open.
     const last = tokens.findLastIndex(({ type }) => type !== "space");
-    const open = tokens.findLastIndex(({ type }, index) => index < last && type !== "space");
+    const open = tokens.findLastIndex(
+      ({ type }, index) => index < last && type !== "space" && tokens[index - 1]?.raw.endsWith("\n\n"),
+    );
     const openText = tokens.slice(Math.max(open, 0)).reduce((all, { raw }) => all + raw, "");
     if (open > 0 && rest.endsWith(openText)) {
       settled = [...settled, ...tokens.slice(0, open)];

@@ -13,10 +13,15 @@ export function showQuestion(question: PendingQuestion | undefined): void {
   setPicked(question?.id);
 }
 
-/** A question opens by itself only in the conversation that has the focus. The others are marked, and wait. */
+function isWriting(): boolean {
+  const field = document.activeElement;
+  return field instanceof HTMLTextAreaElement && field.value !== "";
+}
+
+/** A question opens by itself only in the focused conversation, and never over a half-written message. */
 export function Questions(): JSX.Element {
   const unbidden = ({ id, session }: PendingQuestion): boolean =>
-    view() === "" && session === focusedPane()?.session && !putOff().includes(id);
+    view() === "" && session === focusedPane()?.session && !putOff().includes(id) && !isWriting();
   const current = createMemo(() => questions()?.find(({ id }) => id === picked()) ?? questions()?.find(unbidden), {
     equals: (a, b) => a?.id === b?.id,
   });

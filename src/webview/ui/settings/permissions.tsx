@@ -1,14 +1,14 @@
 import type { JSX } from "@solidjs/web";
 import { For } from "solid-js";
 import type { StoredGrant } from "../../../actions/gate/grants.ts";
-import { ago, api, Button, Card, Icon, Row, resource, Screen, Section } from "../kit/index.ts";
-import { attempt } from "../kit/toast.tsx";
+import { ago, api, attempt, Button, Card, Icon, Row, resource, Screen, Section } from "../kit/index.ts";
 import { LEVELS, optionsOf } from "../state/choices.ts";
 import { saveSettings, settings } from "../state/settings.ts";
 import { SettingField, SettingSwitch } from "./setting.tsx";
 
 export function Permissions(): JSX.Element {
   const grants = resource<StoredGrant[]>("/grants", "grants");
+  const sandbox = resource<{ detail: string }>("/sandbox", "settings");
   return (
     <Screen title="Permissions" description="What Mori may do without asking. A conversation can choose its own level.">
       <Card>
@@ -37,7 +37,11 @@ export function Permissions(): JSX.Element {
           label="Agent mode"
           hint="With this off, Mori only talks: it is offered no tools at all."
         />
-        <SettingSwitch name="sandbox" label="Sandbox" hint="Confines the commands that run without your approval." />
+        <SettingSwitch
+          name="sandbox"
+          label="Sandbox"
+          hint={sandbox()?.detail ?? "Confines the commands that run without your approval."}
+        />
         <SettingField
           name="approvalMinutes"
           label="Minutes to wait for an answer"

@@ -11,6 +11,7 @@ export function Closing(): JSX.Element {
   const [asking, setAsking] = createSignal(wasClosed && nativeWindow !== undefined);
   function stay(): void {
     nativeWindow?.("stay");
+    history.replaceState(null, "", `/${location.hash}`);
     setAsking(false);
   }
   const footer = (
