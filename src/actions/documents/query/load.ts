@@ -36,11 +36,10 @@ export async function loadTables(sources: TableSource[]): Promise<Loaded> {
     for (const grid of grids) {
       const sheet =
         grid.sheet === undefined ? [] : [identifier(grid.sheet), identifier(`${file}_${grid.sheet}`), grid.sheet];
-      found.push({
-        source,
-        grid,
-        names: grids.length === 1 ? [file, ...sheet] : sources.length === 1 ? sheet : [...sheet.slice(1), ...sheet],
-      });
+      const only =
+        grids.every((other) => other === grid || other.rows.length < 2) && (grids.length === 1 || grid.rows.length > 1);
+      const alone = sources.length === 1 && !source.name;
+      found.push({ source, grid, names: only ? [file, ...sheet] : alone ? sheet : [...sheet.slice(1), ...sheet] });
     }
   }
 

@@ -28,7 +28,14 @@ export function isCode(text: string): boolean {
 
 export function readFigure(text: string): Figure | undefined {
   if (PLAIN.test(text)) return { ".": Number(text), ",": Number(text), mark: text.includes(".") ? "." : undefined };
-  const match = DRESSED.exec(text.replace(/[−–]/g, "-").replace(/\s/g, " ").replaceAll("’", "'").replace(/^'/, ""));
+  const match = DRESSED.exec(
+    text
+      .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+      .replace(/[−–]/g, "-")
+      .replace(/\s/g, " ")
+      .replaceAll("’", "'")
+      .replace(/^'/, ""),
+  );
   if (!match) return undefined;
   const [, first, before, second, digits = "", exponent = "e0", after, last] = match;
   const signs = `${first}${second}${last}`;

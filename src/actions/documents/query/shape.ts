@@ -25,6 +25,7 @@ export function findShape(grid: Grid, headerRow: number | undefined): Shape {
   const header = headerRow === 0 ? undefined : grid.rows[start];
   const left: Record<string, GridRow[]> = {
     "above the header": grid.rows.slice(0, start),
+    "as units": [],
     "as a repeated header": [],
     "as a total": [],
     "as a remark": [],
@@ -43,6 +44,7 @@ export function findShape(grid: Grid, headerRow: number | undefined): Shape {
       left["as a remark"]?.push(row);
     else if (wide && header && cells[0] === names[0] && names.every((name, column) => name === (cells[column] ?? "")))
       left["as a repeated header"]?.push(row);
+    else if (at === 0 && wide && header && givesUnits(row, body[1])) left["as units"]?.push(row);
     else if (row.adds || mayBeTotal(row, last)) {
       const total = row.adds || addsUp(row, rows.slice(group)) || (at >= end - 3 && addsUp(row, rows));
       (total ? left["as a total"] : rows)?.push(row);
@@ -104,6 +106,13 @@ function namesColumns(row: GridRow, rows: GridRow[]): boolean {
     (cell, at) =>
       kindOf(cell) !== "text" && kindOf(cell) === kindOf(below[at] ?? "") && (!isYear(cell) || isYear(below[at])),
   );
+}
+
+/** Such as "kg" and "EUR" under the names of columns of numbers, with nothing under the others. */
+function givesUnits({ cells }: GridRow, below: GridRow | undefined): boolean {
+  const isUnit = (cell: Value, at: number): boolean =>
+    /^[[(].*[\])]$/.test(String(cell)) || kindOf(below?.cells[at] ?? "") !== "text";
+  return cells.every((cell, at) => cell === "" || (kindOf(cell) === "text" && isUnit(cell, at)));
 }
 
 function kindOf(cell: Value): "number" | "date" | "text" {

@@ -8,8 +8,10 @@ const NEURAL_ENGINE = 1;
 const SEGMENTING = { page: "3", block: "6" };
 /** EXIF orientations: a quarter turn each way, and upside down. */
 const TURNS = [6, 8, 3];
-/** Confidence runs to 100. Under the first, a line is noise; over the second, the page is the right way up. */
-const [NOISE, SURE] = [35, 65];
+/** Confidence runs to 100. A line under the first is noise, and so is a picture under the second. */
+const [NOISE, LEGIBLE] = [30, 45];
+/** Over this, the page is the right way up. */
+const SURE = 65;
 const LEAST_SKEW = 0.004;
 
 const tesseract = await load({ wasmBinary: readAsset("tesseract.wasm"), print() {}, printErr() {} });
@@ -33,6 +35,7 @@ export function recognise(picture: Uint8Array): string | undefined {
       const turned = read(turn, SEGMENTING.page) ?? [];
       if (confidence(turned.flat()) > confidence(best.flat()) + 10) best = turned;
     }
+    if (confidence(best.flat()) < LEGIBLE) return "";
     return layOut(best.filter((line) => confidence(line) >= NOISE).flat());
   } finally {
     api.Clear();

@@ -1,4 +1,4 @@
-import { type Line, type Phrase, quantile } from "./phrases.ts";
+import { AMOUNT, type Line, type Phrase, quantile } from "./phrases.ts";
 
 const MOST_COLUMNS = 100;
 const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
@@ -53,8 +53,10 @@ export function toGrid(lines: Line[]): string[][] | undefined {
     // A cell's own lines are closer together than rows are. Two figures are never joined.
     const above = rows.at(-1);
     const close = (pitches[at] ?? 0) < Math.max(Math.min(rowPitch * 0.9, line[0].size * 1.5), line[0].size * 0.95);
-    if (above && close && !cells.some((cell, index) => FIGURE.test(cell) && FIGURE.test(above[index] ?? "")))
-      rows[rows.length - 1] = cells.map((cell, index) => `${above[index]} ${cell}`.trim());
+    const clash =
+      [cells, above].every((row) => row?.some((cell) => AMOUNT.test(cell))) ||
+      cells.some((cell, index) => FIGURE.test(cell) && FIGURE.test(above?.[index] ?? ""));
+    if (above && close && !clash) rows[rows.length - 1] = cells.map((cell, index) => `${above[index]} ${cell}`.trim());
     else rows.push(cells);
   }
   return rows.length > 1 && columns.length > 1 ? rows : undefined;

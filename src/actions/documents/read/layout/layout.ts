@@ -26,7 +26,7 @@ function stretch(lines: Line[], bodySize: number): string {
   const pitches = lines.map(([{ y }], at) => y - (lines[at - 1]?.[0].y ?? y));
   const usualPitch = Math.min(quantile(pitches.slice(1), 0.3), 2.4 * bodySize);
   let text = "";
-  let [apart, plainUntil] = [true, 0];
+  let [apart, inHeading, plainUntil] = [true, false, 0];
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] as Line;
     const length = at < plainUntil ? 0 : tableLength(lines, at);
@@ -36,6 +36,12 @@ function stretch(lines: Line[], bodySize: number): string {
     const words = line.map((phrase) => phrase.text).join(" ");
     const heading =
       words.length <= LONGEST_HEADING && line.every(({ size, field }) => !field && size > bodySize * HEADING_SIZE);
+    const above = lines[at - 1]?.[0];
+    if (!grid && heading && inHeading && above?.size === line[0].size && line[0].y - above.y < 1.5 * above.size) {
+      text += ` ${words}`;
+      continue;
+    }
+    inHeading = heading && !grid;
     const alone = !!grid || heading;
     text += apart || alone || (pitches[at] ?? 0) > usualPitch * 1.25 ? "\n\n" : "\n";
     text += grid ? markdownTable(grid) : heading ? `### ${words}` : words;

@@ -20,7 +20,7 @@ export interface Phrase extends Word {
 export type Line = [Phrase, ...Phrase[]];
 
 export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
-const AMOUNT = /\d[.,]\d{2,3}\)?%?$/;
+export const AMOUNT = /\d[.,]\d{2,3}\)?%?$/;
 const BULLET = /^[•◦▪▫■●○‣⁃\uf0a7\uf0b7]$/;
 const NUMBERING = /^\(?(\d{1,2}|[a-z]|[ivx]+)[.)]$/i;
 
@@ -62,7 +62,7 @@ function continues(phrase: Phrase & { words: Word[] }, word: Word): boolean {
 function spell(words: Word[]): string {
   const join = (some: Word[]): string =>
     some.map(({ text }, at) => (at === 0 && BULLET.test(text) ? "-" : text)).join(" ");
-  const text = join(words);
+  const text = join(words).replace(/(?: ?\.){6,}/g, " …");
   if (!RIGHT_TO_LEFT.test(text)) return text.replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize("NFKC"));
 
   const runs: { backward: boolean; words: Word[] }[] = [];
