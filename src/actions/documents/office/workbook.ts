@@ -68,6 +68,8 @@ interface Shared {
 
 // Cells and strings are scanned, not parsed into a tree, which for a million rows would take gigabytes.
 const TAG = /<(\/?)(?:\w+:)?(\w+)([^<>]*)>/g;
+/** Nearly every cell has this form, and takes one match in place of four. */
+const USUAL_CELL = /<c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="(\w+)")?><v>([^<&_]*)<\/v><\/c>/;
 
 function sharedStrings(source: string): string[] {
   const strings: string[] = [];
@@ -99,17 +101,30 @@ function readSheet(office: OfficePackage, part: string, shared: Shared): ReturnT
   let [column, count, phonetic, traits] = [0, 0, false, ""];
   let stored: string | undefined;
   let formula: string | undefined;
-  for (const { 0: tag, 1: closing, 2: name, 3: attributes = "", index } of source.slice(0, end + 10).matchAll(TAG)) {
-    const inside = (): string => (tag.endsWith("/>") ? "" : textAt(source, index + tag.length));
-    if (closing) {
+
+  function keep(style = "0", type: string | undefined): void {
+    const meaning = shared.meanings[Number(style)];
+    const value = typed(stored, type, meaning, shared);
+    if ((value === "" || value === undefined) && !formula) return;
+    if (row.cells.push({ column, value, formula, meaning }) === 1) rows.push(row);
+    if (column > LAST_COLUMN) throw damaged(office.name, "a cell lies past the last column");
+    if (++count > MOST_CELLS)
+      throw new Failure(`${office.name} has a sheet of over 10 million cells, which is the limit. Split the sheet.`);
+  }
+
+  const scanner = new RegExp(`${USUAL_CELL.source}|${TAG.source}`, "g");
+  const inside = (): string => (source[scanner.lastIndex - 2] === "/" ? "" : textAt(source, scanner.lastIndex));
+  scanner.lastIndex = start;
+  for (let match = scanner.exec(source); match && match.index < end; match = scanner.exec(source)) {
+    const { 1: letters, 5: closing, 6: name, 7: attributes = "" } = match;
+    if (letters) {
+      column = columnNumber(letters);
+      stored = match[4];
+      formula = undefined;
+      keep(match[2], match[3]);
+    } else if (closing) {
       if (name === "rPh") phonetic = false;
-      if (name !== "c" || !(stored || formula)) continue;
-      const meaning = shared.meanings[Number(attribute(traits, " s=") ?? 0)];
-      const value = typed(stored, attribute(traits, " t="), meaning, shared);
-      if (value === "" && !formula) continue;
-      if (row.cells.push({ column, value, formula, meaning }) === 1) rows.push(row);
-      if (++count > MOST_CELLS || column > LAST_COLUMN)
-        throw new Failure(`${office.name} has a sheet of over 10 million cells, which is the limit. Split the sheet.`);
+      if (name === "c") keep(attribute(traits, " s="), attribute(traits, " t="));
     } else if (name === "c") {
       traits = attributes;
       column = columnNumber(attribute(attributes, " r=") ?? "") || column + 1;

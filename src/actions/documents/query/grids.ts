@@ -29,7 +29,8 @@ export async function readGrids({ bytes, path, range }: TableSource): Promise<Gr
   if (kind !== "csv" && kind !== "text")
     throw new Failure(`${path} is not a CSV file or a workbook inside. Look at it with read_file.`);
   if (range) throw new Failure(`range is for workbooks. For ${path}, give header.`);
-  const { rows, delimiter } = (await import("../read/csv.ts")).parseCsv(await textOf(bytes, path), path);
+  const { rows, delimiter, fault } = (await import("../read/csv.ts")).parseCsv(await textOf(bytes, path));
+  if (fault) throw new Failure(`Cannot load ${path}: ${fault}. Mend that row.`);
   const tidied = rows.map((cells, at) => ({ number: at + 1, cells: cells.map(tidy) }));
   return [{ delimiter, rows: tidied.filter(({ cells }) => cells.some(isFilled)) }];
 }

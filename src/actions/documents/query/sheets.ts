@@ -44,7 +44,8 @@ function gridRows(sheet: Sheet, area: Area | undefined, path: string): GridRow[]
 
 function valueIn({ value }: Cell): Value {
   if (value === undefined) return null;
-  return typeof value === "number" ? Number(plainNumber(value)) : tidy(String(value));
+  if (typeof value !== "number") return tidy(String(value));
+  return Math.round(value * 100) / 100 === value ? value : Number(plainNumber(value));
 }
 
 /** Whether the formula sums its own column from above, as opposed to its row. */

@@ -1,5 +1,4 @@
 import Papa from "papaparse";
-import { Failure } from "../../../host/failure.ts";
 
 /** In order of preference where two split the lines equally well, as "1,5;2,5" can be. */
 const DELIMITERS = ["\t", ";", ",", "|"];
@@ -8,21 +7,19 @@ const SAMPLE_ROWS = 200;
 export interface Delimited {
   rows: string[][];
   delimiter: string;
+  /** Why the cells cannot be told apart for certain. */
+  fault?: string;
 }
 
 /** Every row as it stands, with its cells as text. */
-export function parseCsv(source: string, name: string): Delimited {
+export function parseCsv(source: string): Delimited {
   const [hint = "", declared] = /^"?sep=(.)"?\r?\n/i.exec(source) ?? [];
   const text = source.slice(hint.length).replace(/\r\n?/g, "\n");
   const delimiter = declared ?? bestDelimiter(text.slice(0, 100_000));
   const { data, errors } = Papa.parse<string[]>(unpadded(text, delimiter), { delimiter, newline: "\n" });
   const [error] = errors;
-  if (error) {
-    throw new Failure(
-      `${name} has a quote mark in row ${(error.row ?? 0) + 1} that is not closed, or that text follows, so its cells cannot be told apart. Mend that row; read_file with raw: true shows it.`,
-    );
-  }
-  return { rows: data, delimiter };
+  const fault = error && `row ${(error.row ?? 0) + 1} has a quote mark that is not closed, or that text follows`;
+  return { rows: data, delimiter, fault };
 }
 
 /** People type a space after the comma, and the parser sees an opening quote only straight after it. */

@@ -179,6 +179,11 @@ function reader(document: Document, part: string): (parent: Xml) => string {
           if (attributes.fldCharType !== "end") fields.push(attributes.fldCharType === "begin");
           break;
         }
+        case "instrText": {
+          const address = /HYPERLINK +"([^"]+)"/.exec(element.text)?.[1];
+          if (address) links.push({ text: "link", address });
+          break;
+        }
         case "footnoteReference":
         case "endnoteReference":
         case "commentReference": {

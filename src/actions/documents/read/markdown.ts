@@ -43,7 +43,8 @@ export async function readDocument(source: Source): Promise<Reading> {
   const text = await textOf(bytes, name);
   if (kind === "text" || source.raw) return { text };
   if (kind === "html") return { text: (await import("./html.ts")).readPage(text) };
-  const { rows } = (await import("./csv.ts")).parseCsv(text, name);
+  const { rows, fault } = (await import("./csv.ts")).parseCsv(text);
+  if (fault) return { text: `[Shown as it is written, since ${fault}.]\n${text}` };
   return { text: markdownTable(rows.filter((row) => row.some(Boolean))) };
 }
 

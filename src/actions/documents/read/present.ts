@@ -40,7 +40,9 @@ export async function present(
     );
 
   let lead = "";
-  if (offset > 1) lead = textual ? "" : sectionAt(text, offset);
+  if (offset > 1 && kind === "csv" && !raw && sighted)
+    lead = `[Under ${text.slice(0, Math.min(text.indexOf("\n"), LEAD - 20))}]`;
+  else if (offset > 1) lead = textual ? "" : sectionAt(text, offset);
   else if (kind === "picture")
     lead = text ? `Picture ${name}. Its text, read by OCR:` : `Picture ${name}. OCR found no text in it.`;
   else if (textual && kind !== "text" && !raw && sighted)

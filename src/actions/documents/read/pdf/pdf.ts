@@ -11,6 +11,7 @@ import { wordsOf } from "./words.ts";
 
 const NEEDS_PASSWORD = [4, 5];
 const XFA_ONLY = 2;
+const NO_LETTER = /[\x7f-\x9f\ue000-\uf8ff\ufffd]/;
 const MOST_PAGES = 10_000;
 const MOST_PICTURES = 3;
 /** About 220 dots an inch on A4. */
@@ -120,5 +121,5 @@ function isScanned(page: number, words: Word[]): boolean {
 
 /** A font may not say which letters its shapes are. */
 function isGarbled(words: Word[]): boolean {
-  return words.filter(({ text }) => /[\p{Co}\p{Cc}\ufffd]/u.test(text)).length > words.length / 2;
+  return words.filter(({ text }) => NO_LETTER.test(text)).length > words.length / 2;
 }

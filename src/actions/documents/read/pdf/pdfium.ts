@@ -6,6 +6,9 @@ export const pdfium = await init({ wasmBinary: readAsset("pdfium.wasm"), print()
 pdfium.PDFiumExt_Init();
 
 export const { malloc, free } = pdfium.pdfium.wasmExports;
+type Hot = `FPDFText_Get${"Unicode" | "Matrix" | "FontSize" | "CharOrigin" | "LooseCharBox"}`;
+/** The C functions without the library's wrappers, for what is called once for every letter or word. */
+export const bare = pdfium.pdfium.wasmExports as unknown as Record<Hot, (...values: number[]) => number>;
 /** Its views are replaced whenever the memory grows. */
 export const memory = pdfium.pdfium as unknown as {
   HEAPU8: Uint8Array;

@@ -1,5 +1,5 @@
 import { RIGHT_TO_LEFT, type Word } from "../layout/phrases.ts";
-import { double, float, pdfium, scratch } from "./pdfium.ts";
+import { bare, double, float, pdfium, scratch } from "./pdfium.ts";
 
 /** What PDFium puts for a hyphen at the end of a line. */
 const LINE_END_HYPHEN = 2;
@@ -12,20 +12,20 @@ export function wordsOf(page: number): Word[][] {
   let [word, first, joined, wasBackward] = ["", 0, 0, false];
 
   function leftEdge(index: number): number {
-    pdfium.FPDFText_GetLooseCharBox(text, index, scratch);
+    bare.FPDFText_GetLooseCharBox(text, index, scratch);
     return float(0);
   }
 
   function finish(last: number): void {
     if (!word) return;
-    pdfium.FPDFText_GetMatrix(text, first, scratch);
+    bare.FPDFText_GetMatrix(text, first, scratch);
     const turn = (Math.round(Math.atan2(float(1), float(0)) / (Math.PI / 2)) + 4) % 4;
-    const size = Math.abs(pdfium.FPDFText_GetFontSize(text, first)) * Math.hypot(float(2), float(3));
-    pdfium.FPDFText_GetCharOrigin(text, first, scratch, scratch + 8);
+    const size = Math.abs(bare.FPDFText_GetFontSize(text, first)) * Math.hypot(float(2), float(3));
+    bare.FPDFText_GetCharOrigin(text, first, scratch, scratch + 8);
     const [, y] = upright(double(0), double(1), turn);
     let [left, right, height] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, 0];
     for (const index of [first, last]) {
-      pdfium.FPDFText_GetLooseCharBox(text, index, scratch);
+      bare.FPDFText_GetLooseCharBox(text, index, scratch);
       const [from, to] = [upright(float(0), float(1), turn), upright(float(2), float(3), turn)];
       left = Math.min(left, from[0], to[0]);
       right = Math.max(right, from[0], to[0]);
@@ -37,7 +37,7 @@ export function wordsOf(page: number): Word[][] {
   }
 
   for (let index = 0; index < count; index++) {
-    const code = pdfium.FPDFText_GetUnicode(text, index);
+    const code = bare.FPDFText_GetUnicode(text, index);
     if (code === LINE_END_HYPHEN) {
       word += "-";
       finish(index);
