@@ -97,7 +97,8 @@ test("a range is a sheet, cells or a defined name", async () => {
   expect(await read("'Q1 ''26'!B2:B2")).toEndWith("|  | B |\n| --- | --- |\n| 2 | 0.3 |");
   expect(await read("rent")).toContain("| 3 | 5 € |");
   expect(await read("intro")).not.toContain("Cost");
-  expect(await read("Q2")).toContain("Give a sheet (Intro, Q1 '26)");
+  expect(await read("Q2")).toContain("Cells Q2:Q2 of sheet Intro are empty");
+  expect(await read("Totals")).toContain("Give a sheet (Intro, Q1 '26)");
 });
 
 test("a workbook with prefixes, inline text, no addresses and the 1904 calendar reads the same", async () => {

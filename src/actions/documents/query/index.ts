@@ -55,9 +55,13 @@ const queryTables = defineAction({
         });
         if (!sql?.trim()) return { text: loaded.tables.map(({ description }) => description).join("\n\n") };
         const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
+        const stop = new Int32Array(new SharedArrayBuffer(4));
         try {
-          return { text: await runJob(host, "runQuery", { ...loaded, sql }, AbortSignal.any([signal, deadline])) };
+          return {
+            text: await runJob(host, "runQuery", { ...loaded, sql, stop }, AbortSignal.any([signal, deadline])),
+          };
         } catch (error) {
+          Atomics.store(stop, 0, 1);
           if (!deadline.aborted) throw error;
           throw new Failure(
             `The query was stopped after ${seconds} s. Look for a join without a condition or a recursion without an end, or give more seconds.`,

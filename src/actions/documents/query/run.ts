@@ -11,8 +11,14 @@ const MOST_CHARACTERS = 20_000_000;
 const READING: number[] = [capi.SQLITE_SELECT, capi.SQLITE_READ, capi.SQLITE_FUNCTION, capi.SQLITE_RECURSIVE];
 const READ_ONLY = "Only SELECT is allowed: the tables are read-only copies of the files.";
 
+interface Query extends Loaded {
+  sql: string;
+  /** Shared with the engine, which sets it to end the query. Ending the thread does not interrupt it under Deno. */
+  stop: Int32Array;
+}
+
 /** The answer as a Markdown table, followed by what was assumed of the tables and columns that it used. */
-export function runQuery({ image, tables, sql }: Loaded & { sql: string }): string {
+export function runQuery({ image, tables, sql, stop }: Query): string {
   const db = new sqlite.oo1.DB();
   const pointer = Number(db.pointer);
   const freeSums = addExactSums(pointer);
@@ -35,8 +41,7 @@ export function runQuery({ image, tables, sql }: Loaded & { sql: string }): stri
     );
     db.exec("PRAGMA temp_store = MEMORY");
     capi.sqlite3_limit(pointer, capi.SQLITE_LIMIT_LENGTH, MOST_CHARACTERS);
-    // A thread can be ended only while it runs JavaScript.
-    capi.sqlite3_progress_handler(pointer, 100_000, () => 0, 0);
+    capi.sqlite3_progress_handler(pointer, 100_000, () => Atomics.load(stop, 0), 0);
     capi.sqlite3_set_authorizer(
       pointer,
       (_, action, table, column) => {

@@ -74,8 +74,9 @@ function findHeader(rows: GridRow[]): number {
     .slice(0, SAMPLE)
     .filter((row) => !isComment(row) || row.cells.length === rows.at(-1)?.cells.length);
   const usual = (measure: (row: GridRow) => number): number => {
-    const values = sample.map(measure).sort((a, b) => a - b);
-    return values.filter((value) => value > 1).length < 2 ? 1 : (values[Math.floor(values.length * 0.75)] ?? 1);
+    const groups = [...Map.groupBy(sample, measure)].filter(([value]) => value > 1);
+    const [value = 1, some = []] = groups.sort((a, b) => b[1].length - a[1].length || b[0] - a[0])[0] ?? [];
+    return some.length > 1 || groups.length > 1 || sample.length < 3 ? value : 1;
   };
   const [cells, reach] = [usual(filled), usual((row) => extent(row.cells))];
   const wide = sample.filter(

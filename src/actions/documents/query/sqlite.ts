@@ -1,4 +1,4 @@
-// SQLite as WebAssembly. The built-in one cannot be interrupted; this one ends with its thread, and has no files.
+// SQLite as WebAssembly. The built-in one cannot be interrupted; this one can, and has no files.
 import init, { type Sqlite3Static } from "@sqlite.org/sqlite-wasm";
 import { readAsset } from "../worker/assets.ts";
 

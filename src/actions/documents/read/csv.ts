@@ -33,6 +33,8 @@ function unpadded(text: string, delimiter: string): string {
 
 /** The one that gives most rows the same width. The parser's own guess is misled by a title or by decimal commas. */
 function bestDelimiter(sample: string): string {
+  // One name above figures such as "1,5" is a single column.
+  if (/^[^,;\t|\n]+(\n+-?[\d.]+(,\d+)?)+[\n,-]*$/.test(sample.slice(0, 2000))) return ";";
   const scores = DELIMITERS.map((delimiter) => {
     const { data, errors } = Papa.parse<string[]>(unpadded(sample, delimiter), {
       delimiter,

@@ -35,6 +35,12 @@ function readSheet(office: OfficePackage, sheet: Sheet, area?: Area): string {
   };
   const rows = withinArea(all, area);
 
+  // "Q2" may have been meant for a sheet, so an empty answer says what was looked at.
+  if (area && rows.length === 0) {
+    const cells = `${columnName(area.left)}${area.top}:${columnName(area.right)}${area.bottom}`;
+    return `Cells ${cells} of sheet ${sheet.name} are empty. Its last row is ${all.at(-1)?.number ?? 0}.`;
+  }
+
   const used = new Set<number>();
   for (const { cells } of rows) for (const { column } of cells) used.add(column);
   if (used.size * rows.length > MOST_GRID)
