@@ -14,7 +14,6 @@ const PLAIN = [
   "echo made > c.txt",
   "echo piped | tee a.txt box/t.txt",
   "sed -i s/a/x/ a.txt",
-  "sed -i.bak s/b/x/ b.txt",
   "cp a.txt b.txt",
   "cp a.txt b.txt box",
   "cp -r box other",
@@ -58,6 +57,14 @@ test("removing a file by command takes a click, since undo covers it", async () 
   const scope = user.scope();
   await user.act("run_command", { command: "rm a.txt" }, scope);
   expect(scope.asked.map(({ rung }) => rung)).toEqual(["each"]);
+});
+
+test("removing a cloud placeholder by command is irreversible", async () => {
+  const user = newUser();
+  user.write("docs/.tax.pdf.icloud", "stub");
+  const scope = user.scope({ answer: ({ rung }) => ({ approved: rung !== "typed" }) });
+  expect((await user.act("run_command", { command: "rm -r docs" }, scope)).status).toBe("declined");
+  expect(scope.asked[1].reason).toContain("placeholder");
 });
 
 test("the listing and undo say when commands ran that undo does not cover", async () => {

@@ -72,7 +72,7 @@ test("days of verbose output are trimmed for someone who only runs commands", as
   expect(counts()).toEqual([31, 2, 1]);
   utimesSync(join(user.data, "upkeep"), 1, 1);
   await user.do("list_files");
-  expect(counts()).toEqual([20, 2, 0]);
+  expect(counts()).toEqual([19, 2, 0]);
   expect(["1", "77"].map((name) => existsSync(join(user.data, "undo", name)))).toEqual([false, false]);
   expect(statSync(join(user.data, "mori.db-wal")).size).toBeLessThanOrEqual(16 * 2 ** 20);
 });

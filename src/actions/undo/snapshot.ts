@@ -1,4 +1,4 @@
-import { statfsSync } from "node:fs";
+import { lstatSync, statfsSync } from "node:fs";
 import { dirname } from "node:path";
 import { sweepDrafts } from "../../host/atomic.ts";
 import { explain, Failure } from "../../host/failure.ts";
@@ -7,6 +7,7 @@ import { isAlive } from "../../host/identity.ts";
 import type { Intent } from "../action.ts";
 import { formatSize } from "../files/bytes.ts";
 import { entryAt, hashFile, paced, SMALL_FILE } from "../files/tree.ts";
+import { PLACEHOLDER, unfinished } from "../files/unfinished.ts";
 import { thisProcess } from "../journal.ts";
 import type { Scope } from "../scope.ts";
 import { Copies } from "./copies.ts";
@@ -42,6 +43,9 @@ export class Snapshot {
     const files = fresh.flatMap(([, states]) =>
       [...states].flatMap(([path, state]) => (state.kind === "file" ? [{ path, state }] : [])),
     );
+
+    const hollow = files.find(({ path }) => unfinished(path, lstatSync(path), false) === PLACEHOLDER);
+    if (hollow) throw new Failure(`${hollow.path} is ${PLACEHOLDER}`);
 
     const turn = this.#turn(summary);
     const copies = new Copies(host, turn);
