@@ -1,3 +1,4 @@
+import { abortable } from "../host/abortable.ts";
 import { explain, Failure } from "../host/failure.ts";
 import type { Action, Intent, Outcome, Plan, RunContext } from "./action.ts";
 import { readArguments } from "./arguments.ts";
@@ -43,8 +44,8 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
   try {
     await scope.unpaused(signal);
     signal.throwIfAborted();
-    await host.secrets.load();
-    const action = await findAction(call.name, scope);
+    await abortable(host.secrets.load(), signal);
+    const action = await abortable(findAction(call.name, scope), signal);
     const input = readArguments(action, call.input);
     let plan = await action.plan(input, scope);
     const shared = plan.effects.every(overlaps);

@@ -82,7 +82,7 @@ function candidates(host: Host, direction: Direction, which: Which): TurnRow[] {
       ? turns.filter(({ state }) => state === "applied" || state === "partial")
       : turns
           .filter(({ state, reverted }) => state === "undone" || (state === "partial" && reverted))
-          .sort((a, b) => (b.reverted ?? 0) - (a.reverted ?? 0) || a.at - b.at);
+          .sort((a, b) => (b.reverted ?? 0) - (a.reverted ?? 0) || a.at - b.at || a.id - b.id);
   if (open.length > 0) return open;
   if (direction === "undo" && turns.some(({ state }) => state === "expired"))
     throw new Failure('Those changes have expired. "undoDays" and "undoMegabytes" in Settings say how much is kept.');

@@ -81,7 +81,13 @@ test("any run of file actions in any number of turns is undone and redone exactl
       expect(treeOf(user.cwd)).toEqual(tree);
     }
   });
-  await fc.assert(property, { seed: 3, numRuns: Number(process.env.RUNS ?? 150) });
+  const movedThenDeleted = [
+    [
+      ["move_file", { from: "box", to: "n" }],
+      ["delete_file", { path: "n" }],
+    ],
+  ];
+  await fc.assert(property, { seed: 3, examples: [[movedThenDeleted]], numRuns: Number(process.env.RUNS ?? 150) });
 });
 
 test("a file that someone changed since is named and left, and the rest is undone", async () => {
@@ -142,6 +148,16 @@ test("a nested repository with no commit comes back, with its times, and other w
   expect(treeOf(user.path("app"))).toEqual(before);
   expect(fs.statSync(user.path("app/nested/work.c")).mtimeMs).toBe(1e12);
   expect(user.read("later.txt")).toBe("mine");
+});
+
+test("a file that was moved and then written again with the same bytes goes back", async () => {
+  const user = newUser();
+  fs.utimesSync(user.write("a", "same"), 1e9, 1e9);
+  const scope = user.scope();
+  await user.act("move_file", { from: "a", to: "b" }, scope);
+  await user.act("write_file", { path: "b", content: "same" }, scope);
+  expect((await undo(user)).changes).toMatchObject([{ kind: "moved" }]);
+  expect(fs.readdirSync(user.cwd)).toEqual(["a"]);
 });
 
 test("a move keeps no copy, however small the limit", async () => {

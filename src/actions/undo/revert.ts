@@ -27,13 +27,19 @@ export async function revert(host: Host, turn: TurnRow, direction: Direction): P
   const due = stepsOf(host, turn.id).filter(({ undone }) => undone !== undoing);
   const taken: typeof due = [];
   const left = new Map<string, string>();
+  // A read-only folder could not be filled, so folders get their modes last, or before a move takes them away.
   const folders: [string, State][] = [];
+  function finishFolders(): void {
+    for (const [path, state] of folders.splice(0).reverse()) setAccess(path, state);
+  }
 
   for await (const stored of paced(undoing ? due.toReversed() : due)) {
     const step = undoing ? inverse(stored) : stored;
     try {
+      if (step.target) finishFolders();
+      const made = !step.target && step.after?.kind === "folder" && !stateOf(step.path) ? step.after : undefined;
       await take(step, copies);
-      if (!step.target && step.after?.kind === "folder") folders.push([step.path, step.after]);
+      if (made) folders.push([step.path, made]);
       taken.push(stored);
     } catch (error) {
       const full = errorCode(error) === "ENOTEMPTY";
@@ -42,8 +48,7 @@ export async function revert(host: Host, turn: TurnRow, direction: Direction): P
       left.set(step.path, full ? "it holds files that were added since" : explain(error).replace(/\.$/, ""));
     }
   }
-  // Last, since a read-only folder could not have been filled.
-  for (const [path, state] of folders.reverse()) if (stateOf(path)?.kind === "folder") setAccess(path, state);
+  finishFolders();
 
   const state = taken.length < due.length ? "partial" : undoing ? "undone" : "applied";
   host.db.transaction(() => {
@@ -103,7 +108,12 @@ async function put(path: string, state: State, copies: Copies): Promise<void> {
 }
 
 function setAccess(path: string, state: State): void {
-  if (state.kind === "link") return;
-  if (process.getuid?.() === 0) fs.chownSync(path, state.uid, state.gid);
-  fs.chmodSync(path, state.mode);
+  if (state.kind === "link" || stateOf(path)?.kind !== state.kind) return;
+  try {
+    if (process.getuid?.() === 0) fs.chownSync(path, state.uid, state.gid);
+    fs.chmodSync(path, state.mode);
+  } catch (error) {
+    // Some disks have no owners or modes, and the bytes matter more.
+    if (!["EPERM", "ENOTSUP", "EINVAL"].includes(errorCode(error) ?? "")) throw error;
+  }
 }

@@ -42,6 +42,6 @@ export async function holds(path: string, state: State | undefined): Promise<boo
   if (now?.kind !== "file" || state.kind !== "file") return isSame(now, state);
   if (now.size !== state.size) return false;
   // A time that undo put back has lost its finest digits.
-  if (state.hash === undefined) return Math.abs(now.mtime - state.mtime) < 1;
+  if (state.hash === undefined) return Math.abs(now.mtime - state.mtime) < 2;
   return (await hashFile(path, now.size)) === state.hash;
 }

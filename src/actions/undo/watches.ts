@@ -113,7 +113,9 @@ export async function stepsTaken(
     for await (const [path, after] of paced(is)) {
       await identify(path, after, path === watch.path);
       const before = was.get(path)?.kind === after.kind ? was.get(path) : undefined;
-      if (!isSame(before, after)) steps.push({ path, before, after });
+      // A file that was only written again is a step too, since a move of it is checked by its time.
+      const touched = before?.kind === "file" && after.kind === "file" && before.mtime !== after.mtime;
+      if (touched || !isSame(before, after)) steps.push({ path, before, after });
     }
   }
   return steps;
