@@ -17,16 +17,19 @@ export function openConnections(host: Host): Connections {
 
 /** The configured servers, as a source of actions. None is started until it is needed or `connectAll` is called. */
 export class Connections implements Source {
-  /** What is wrong with mcp.json as a whole. */
-  error?: string;
   readonly #host: Host;
-  readonly #servers = new Map<string, Connection>();
+  #known?: Map<string, Connection>;
+  #error?: string;
   #offer?: Offer;
   #editing = Promise.resolve();
 
   constructor(host: Host) {
     this.#host = host;
-    this.#read();
+  }
+
+  /** What is wrong with mcp.json as a whole. */
+  get error(): string | undefined {
+    return this.#servers && this.#error;
   }
 
   /** By name. */
@@ -49,6 +52,7 @@ export class Connections implements Source {
   /** Reads mcp.json again, and reconnects the named servers, or all. Resolves once the old sessions are gone. */
   async reload(names?: string[]): Promise<void> {
     const dropped = this.#read(names);
+    this.#changed();
     if (!names && this.list().some(({ entry }) => entry.config?.command)) void loginPath(this.#host, true);
     // A server may hold a port or a lock that its successor needs.
     this.#editing = Promise.all([this.#editing, ...dropped.map((connection) => connection.close())]).then(() => {});
@@ -89,7 +93,16 @@ export class Connections implements Source {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#editing, ...this.list().map((connection) => connection.close())]);
+    await Promise.all([this.#editing, ...Array.from(this.#known?.values() ?? [], (connection) => connection.close())]);
+  }
+
+  /** mcp.json is first read here, so that its length adds nothing to Mori's start. */
+  get #servers(): Map<string, Connection> {
+    if (!this.#known) {
+      this.#known = new Map();
+      this.#read();
+    }
+    return this.#known;
   }
 
   get #offered(): Offer {
@@ -103,18 +116,16 @@ export class Connections implements Source {
   /** Returns the connections that it replaced or removed. While the file is broken, all stay as they are. */
   #read(names?: string[]): Connection[] {
     const touched = ({ name }: { name: string }): boolean => names?.includes(name) ?? true;
+    const dropped = this.list().filter(touched);
     try {
       const entries = readServers(this.#host).filter(touched);
-      const dropped = this.list().filter(touched);
       for (const { name } of dropped) this.#servers.delete(name);
       for (const entry of entries) this.#servers.set(entry.name, new Connection(this.#host, entry, this.#changed));
-      this.error = undefined;
+      this.#error = undefined;
       return dropped;
     } catch (error) {
-      this.error = explain(error);
+      this.#error = explain(error);
       return [];
-    } finally {
-      this.#changed();
     }
   }
 

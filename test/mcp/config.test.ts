@@ -98,6 +98,9 @@ test("no reply shows a key from a server's config", async () => {
   await serverWhen(mori, "near", ({ output }) => output);
   const shown = JSON.stringify(await mori.api("GET", "/connections"));
   expect(shown).not.toMatch(/planted|hunter/);
+  expect((await user.do("read_file", { path: user.write("keys.txt", keys.join("\n")) })).stdout).not.toContain(
+    "planted",
+  );
   expect(shown).toContain(`APP_CREDENTIALS=${user.cwd}\\nwith MAX_TOKENS=10000000`);
 });
 

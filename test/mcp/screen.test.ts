@@ -2,9 +2,10 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { claudeDesktopPath } from "../../src/mcp/pasted.ts";
 import { until } from "../support/cleanup.ts";
+import { userWith } from "../support/provider.ts";
 import { openUi, screenshot, violations } from "../support/ui.ts";
 import { newUser } from "../support/user.ts";
-import { configure, EVERYTHING, isRunning, local, remote } from "./support.ts";
+import { configure, EVERYTHING, isRunning, local, remote, serverWhen } from "./support.ts";
 
 const MARKUP = '<img src=x onerror="window.planted=1">';
 
@@ -99,4 +100,30 @@ test("Mori's own server is turned on, and its token is copied without being show
   await page.getByLabel("Shared folders").fill(" ~/Projects \n\n");
   await page.getByLabel("Shared folders").blur();
   await until(async () => String((await mori.api("GET", "/mcp-server")).folders) === join(user.home, "Projects"));
+});
+
+test("a server's form is filled in the conversation", async () => {
+  const user = userWith([{ calls: [{ name: "mcp__all__trigger-elicitation-request" }] }, "Thanks."], {
+    settings: { smartRouting: false, learning: false },
+  });
+  configure(user, { all: EVERYTHING });
+  const { page, mori } = await openUi(user);
+  await serverWhen(mori, "all");
+  await page
+    .getByRole("main")
+    .getByRole("textbox")
+    .or(page.getByRole("main").getByRole("combobox"))
+    .first()
+    .fill("Ask me with the tool");
+  await page.keyboard.press("Enter");
+  const [{ id }] = await until(
+    async () => (await mori.api("GET", "/questions")).length > 0 && mori.api("GET", "/questions"),
+  );
+  await mori.api("POST", `/questions/${id}`, { approved: true });
+  const name = page.getByRole("textbox", { name: /^String\W*$/ });
+  await name.fill("Moss");
+  await screenshot(page, "connections-form");
+  await name.press("Enter");
+  await page.getByText("Thanks.").waitFor();
+  expect(user.provider.requests[1].lastText).toContain("Moss");
 });

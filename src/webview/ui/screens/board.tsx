@@ -4,15 +4,10 @@ import { createEffect, createMemo, createSignal, For, flush, Show } from "solid-
 import type { Card, Lane } from "../../../actions/board/cards.ts";
 import { api, attempt, Button, Callout, resource, Screen } from "../kit/index.ts";
 import { BoardCard } from "./board/card.tsx";
+import { drag, type Place } from "./board/drag.ts";
 import { CardEditor } from "./board/editor.tsx";
 import { LANES } from "./board/lanes.ts";
 import "./board/board.css";
-
-/** A place on the board: above a card, or with null at the end of the lane. */
-interface Place {
-  lane: Lane;
-  before: number | null;
-}
 
 const STEPS: Record<string, [across: number, down: number]> = {
   ArrowLeft: [-1, 0],
@@ -27,7 +22,6 @@ export function Board(): JSX.Element {
   const lanes = createMemo(() => Map.groupBy(cards() ?? [], ({ lane }) => lane));
   const cardsIn = (lane: Lane): Card[] => lanes().get(lane) ?? [];
   const [editing, setEditing] = createSignal<Card | "new">();
-  const [dragged, setDragged] = createSignal<number>();
   const [target, setTarget] = createSignal<Place>();
   const [announcement, announce] = createSignal("");
   let board!: HTMLDivElement;
@@ -80,29 +74,6 @@ export function Board(): JSX.Element {
     focus(next[Math.min(row + down, next.length - 1)]?.id);
   }
 
-  function hover(event: DragEvent & { currentTarget: HTMLElement }, lane: Lane): void {
-    if (dragged() === undefined) return;
-    event.preventDefault();
-    const below = [...event.currentTarget.querySelectorAll<HTMLElement>("[data-card]")].find((card) => {
-      const { top, height } = card.getBoundingClientRect();
-      return Number(card.dataset.card) !== dragged() && event.clientY < top + height / 2;
-    });
-    const before = below ? Number(below.dataset.card) : null;
-    if (target()?.lane !== lane || target()?.before !== before) setTarget({ lane, before });
-  }
-
-  function drop(event: DragEvent): void {
-    event.preventDefault();
-    const [id, place] = [dragged(), target()];
-    if (id !== undefined) move(id, () => place);
-    release();
-  }
-
-  function release(): void {
-    setDragged(undefined);
-    setTarget(undefined);
-  }
-
   return (
     <Screen
       wide
@@ -122,9 +93,7 @@ export function Board(): JSX.Element {
             <section
               class={["lane", { over: target()?.lane === lane, last: target()?.lane === lane && !target()?.before }]}
               aria-label={title}
-              onDragEnter={(event) => hover(event, lane)}
-              onDragOver={(event) => hover(event, lane)}
-              onDrop={drop}
+              data-lane={lane}
             >
               <h2>
                 {title} <span class="muted">{cardsIn(lane).length || ""}</span>
@@ -133,18 +102,12 @@ export function Board(): JSX.Element {
                 <For each={cardsIn(lane)} keyed={(card) => card.id}>
                   {(card) => (
                     <li
-                      class={[
-                        "ticket",
-                        { dragged: dragged() === card().id, displaced: target()?.before === card().id },
-                      ]}
+                      class="ticket"
                       data-card={card().id}
-                      draggable={card().running ? "false" : "true"}
-                      onDragStart={(event) => {
-                        // WebKit starts no drag that carries nothing.
-                        event.dataTransfer?.setData("text/plain", card().title);
-                        setDragged(card().id);
-                      }}
-                      onDragEnd={release}
+                      data-displaced={target()?.before === card().id ? "" : undefined}
+                      onPointerDown={(event) =>
+                        card().running || drag(event, setTarget, (place) => move(card().id, () => place))
+                      }
                     >
                       <BoardCard
                         card={card()}
