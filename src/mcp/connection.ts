@@ -117,10 +117,16 @@ export class Connection {
     if (!this.credentials) throw new Failure(this.error ?? "Only a server with a url takes a sign-in.");
     this.#signingIn?.abort(new Failure("Another sign-in was started."));
     this.#signingIn = new AbortController();
-    const signals = [this.#signingIn.signal, this.#closing.signal, ...(signal ? [signal] : [])];
+    const ended = AbortSignal.any([this.#signingIn.signal, this.#closing.signal, ...(signal ? [signal] : [])]);
     const { signIn } = await import("./oauth.ts");
-    await signIn(this.host, this.config, this.credentials, open, AbortSignal.any(signals));
-    this.report(undefined);
+    try {
+      await signIn(this.host, this.config, this.credentials, open, ended);
+    } catch (error) {
+      // A call hears of the failure itself. Settings has long had its answer, and shows it with the server.
+      if (!signal && !ended.aborted) this.#set(this.status, explain(error));
+      throw error instanceof Failure || ended.aborted ? error : new Failure(`The sign-in failed: ${explain(error)}`);
+    }
+    this.#set(this.status);
     await this.link();
   }
 
@@ -138,11 +144,6 @@ export class Connection {
   async browse(address: string): Promise<void> {
     const { openLink } = await import("../host/opener.ts");
     await openLink(this.host, address).catch((error) => this.host.log(`Signing in to ${this.name}: ${explain(error)}`));
-  }
-
-  /** Shows an error that came up outside any call. */
-  report(error: unknown): void {
-    this.#set(this.status, error === undefined ? undefined : explain(error));
   }
 
   async close(): Promise<void> {

@@ -128,6 +128,9 @@ test("an answer with another state is turned away", async () => {
   await mori.api("POST", "/connections/far/sign-in");
   const [address] = await until(() => opened().length > 0 && opened());
   expect((await fetch(address)).status).toBe(400);
+  service.answer = { code: "", error: "access_denied" };
+  await mori.api("POST", "/connections/far/sign-in");
+  expect((await serverWhen(mori, "far", ({ error }) => error)).error).toContain("access_denied");
   expect(service.valid.size).toBe(0);
 });
 

@@ -142,10 +142,7 @@ export const connectionRoutes: Route[] = [
           resolve({ url });
           return connection.browse(url);
         };
-        connection.signIn(open).catch((error) => {
-          connection.report(error);
-          reject(new Failure(connection.error));
-        });
+        connection.signIn(open).catch(reject);
       });
     },
   }),

@@ -43,10 +43,10 @@ export function drag(
     if (dropped && place) drop(place);
   }
 
-  addEventListener("pointermove", follow, { signal });
-  addEventListener("pointerup", () => end(true), { signal });
-  addEventListener("pointercancel", () => end(false), { signal });
-  addEventListener("keydown", ({ key }) => key === "Escape" && end(false), { signal });
+  document.addEventListener("pointermove", follow, { signal });
+  document.addEventListener("pointerup", () => end(true), { signal });
+  document.addEventListener("pointercancel", () => end(false), { signal });
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && end(false), { signal });
 }
 
 function placeAt(x: number, y: number): Place | undefined {
