@@ -1,6 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../host/host.ts";
+import { recover } from "./recovery.ts";
 
 export const UPKEEP_MS = 3_600_000;
 
@@ -16,5 +17,5 @@ export async function keepUp(host: Host): Promise<void> {
 
 /** For `host.use`: whoever only runs commands gets upkeep as each one ends, after its output. */
 export function upkeepOnClose(host: Host): { close(): Promise<void> } {
-  return { close: () => keepUp(host) };
+  return { close: () => recover(host).then(() => keepUp(host)) };
 }

@@ -93,8 +93,8 @@ test("killed at 200 seeded points of a writing turn, Mori loses nothing, repeats
   expect(treeOf(user.cwd)).toEqual(before);
 }, 900_000);
 
-test("a change whose process died before it could record the outcome is undone, and its draft is removed", async () => {
-  const user = newUser();
+/** Overwrites a.txt, starts a draft, and dies before the outcome is recorded. */
+async function dieMidAction(user) {
   user.write("a.txt", "old");
   const script = `
     import { writeFileSync } from "node:fs";
@@ -114,7 +114,23 @@ test("a change whose process died before it could record the outcome is undone, 
     await dispatch({ name: "die", input: {} }, createScope(bounds), new AbortController().signal);`;
   await Bun.spawn([process.execPath, "-e", script], { cwd: ROOT, env: user.env }).exited;
   expect(fs.readdirSync(user.cwd)).toHaveLength(2);
+}
 
+test("a file that someone changed after a crash is not taken for Mori's work", async () => {
+  const user = newUser();
+  await dieMidAction(user);
+  using db = new Database(join(user.data, "mori.db"));
+  db.run("UPDATE undo_pending SET at = at - 10000");
+  user.write("a.txt", "theirs");
+  await user.do("list_files");
+  expect(fs.readdirSync(user.cwd)).toEqual(["a.txt"]);
+  expect((await user.mori("undo")).stderr).toContain("a.txt: it has changed since");
+  expect(user.read("a.txt")).toBe("theirs");
+});
+
+test("a change whose process died before it could record the outcome is undone, and its draft is removed", async () => {
+  const user = newUser();
+  await dieMidAction(user);
   expect((await user.mori("undo")).code).toBe(0);
   expect(fs.readdirSync(user.cwd).map(user.read)).toEqual(["old"]);
   expect(readJournal(user.engine().host, 5).at(-1)).toMatchObject({ status: "failed", summary: "Die" });

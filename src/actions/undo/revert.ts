@@ -1,6 +1,7 @@
 // Taking a turn's steps backwards, or forwards again. Each step acts only on exactly what it left.
 import * as fs from "node:fs";
 import { dirname } from "node:path";
+import { sweepDrafts } from "../../host/atomic.ts";
 import { errorCode, explain, Failure } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
 import { cloneFile, moveEntry, viaDraft } from "../files/transfer.ts";
@@ -33,6 +34,8 @@ export async function revert(host: Host, turn: TurnRow, direction: Direction): P
     for (const [path, state] of folders.splice(0).reverse()) setAccess(path, state);
   }
 
+  // An undo that a crash cut short may have left drafts.
+  for (const folder of new Set(due.map(({ path }) => dirname(path)))) sweepDrafts(folder);
   for await (const stored of paced(undoing ? due.toReversed() : due)) {
     const step = undoing ? inverse(stored) : stored;
     try {

@@ -15,8 +15,10 @@ import { isMove, stepsTaken, survey, type Watch, watchesFor } from "./watches.ts
 
 /** What the copies must leave free on the disk, for the change itself and for the database. */
 const SPARE_BYTES = 16 * 2 ** 20;
-/** After a crash, a file that changed later than this into the action is taken for someone else's work. */
-const CRASH_WINDOW_MS = 60_000;
+/** A running action notes the time this often, so that the time of a crash is roughly known. */
+const HEARTBEAT_MS = 2000;
+/** After a crash, a file that changed this long after the last heartbeat is taken for someone else's work. */
+const CRASH_WINDOW_MS = 5000;
 
 interface Pending {
   id: number;
@@ -28,6 +30,7 @@ interface Pending {
 export class Snapshot {
   readonly #scope: Scope;
   #pending?: Pending;
+  #heartbeat?: ReturnType<typeof setInterval>;
 
   constructor(scope: Scope) {
     this.#scope = scope;
@@ -63,9 +66,11 @@ export class Snapshot {
       ...[this.#pending?.id ?? null, turn, host.use(thisProcess), JSON.stringify(watches), Date.now()],
     );
     this.#pending = { id, turn, watches };
+    this.#heartbeat ??= setInterval(() => beat(host, id), HEARTBEAT_MS);
   }
 
   async settle(): Promise<void> {
+    clearInterval(this.#heartbeat);
     if (this.#pending) await settle(this.#scope.host, this.#pending);
   }
 
@@ -76,6 +81,14 @@ export class Snapshot {
     // A turn that outlived its own copies starts afresh.
     const sql = "INSERT OR REPLACE INTO undo_turns (turn, session, title, at) VALUES (?, ?, ?, ?)";
     return host.db.run(sql, turn, session, host.secrets.mask(summary).slice(0, 200).toWellFormed(), Date.now()).id;
+  }
+}
+
+function beat({ db }: Host, id: number): void {
+  try {
+    db.run("UPDATE undo_pending SET at = ? WHERE id = ?", Date.now(), id);
+  } catch {
+    // A missed beat only makes undo more careful after a crash.
   }
 }
 
