@@ -1,9 +1,10 @@
-const MOST_CHARACTERS = 2_000_000;
-const MOST_EDITS = 2000;
+export const MOST_DIFFED = 1_000_000;
+/** Comparing costs the square of this. */
+const MOST_EDITS = 1000;
 
 /** A unified diff without file headers; `undefined` when it would be too large to help anyone. */
 export async function unifiedDiff(before: string, after: string): Promise<string | undefined> {
-  if (before.length + after.length > MOST_CHARACTERS) return undefined;
+  if (Math.max(before.length, after.length) > MOST_DIFFED) return undefined;
   const { structuredPatch } = await import("diff");
   return structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MOST_EDITS })
     ?.hunks.map((h) => [`@@ -${h.oldStart},${h.oldLines} +${h.newStart},${h.newLines} @@`, ...h.lines].join("\n"))

@@ -1,10 +1,9 @@
 import { Failure } from "../../host/failure.ts";
 import { decodeText } from "../../host/text.ts";
 import { readBytes } from "./bytes.ts";
+import type { Span } from "./match.ts";
 
-export interface Replacement {
-  start: number;
-  end: number;
+export interface Replacement extends Span {
   text: string;
 }
 
@@ -50,8 +49,15 @@ export async function openText(path: string): Promise<TextFile> {
 
 /** The new text with the line end that the file uses at that place. */
 export function matchLineEnds(fresh: string, text: string, at: number): string {
+  if (!fresh.includes("\n")) return fresh;
   const next = text.indexOf("\n", at);
   const newline = next >= 0 ? next : text.lastIndexOf("\n");
   if (newline < 0) return fresh;
   return fresh.replace(/\r?\n/g, text[newline - 1] === "\r" ? "\r\n" : "\n");
+}
+
+/** The text with the given ranges replaced, in order. */
+export function replaced(text: string, replacements: Replacement[]): string {
+  const pieces = replacements.map((each, i) => text.slice(replacements[i - 1]?.end ?? 0, each.start) + each.text);
+  return pieces.join("") + text.slice(replacements.at(-1)?.end);
 }
