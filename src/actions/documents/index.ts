@@ -1,3 +1,4 @@
 import type { Action } from "../action.ts";
+import { createActions } from "./create/actions.ts";
 
-export const documentActions: Action[] = [];
+export const documentActions: Action[] = [...createActions];
