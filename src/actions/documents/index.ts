@@ -1,4 +1,6 @@
 import type { Action } from "../action.ts";
 import { createActions } from "./create/actions.ts";
+import { editActions } from "./edit/actions.ts";
 
-export const documentActions: Action[] = [...createActions];
+/** Only declarations: the libraries load in the documents thread, on first use. */
+export const documentActions: Action[] = [...createActions, ...editActions];

@@ -18,9 +18,7 @@ export async function readBack({ bytes, name, texts }: Given & { texts: string[]
     return texts.every((text) => whole.has(text));
   }
   const wordsOf = (text: string): string[] => text.normalize("NFKC").toLowerCase().match(WORD) ?? [];
-  // Merged pages may be scans, which it would take minutes to recognise.
-  const pages = texts.length === 0 && /\.pdf$/i.test(name) ? "1" : undefined;
-  const found = wordsOf(await toMarkdown({ bytes, name, pages }));
+  const found = wordsOf(await toMarkdown({ bytes, name, mostScans: 0 }));
   const [known, joined] = [new Set(found), found.join("")];
   return [...new Set(wordsOf(texts.join(" ")))].every(
     (word) => known.has(word) || word.length > LONGEST || joined.includes(word),

@@ -5,6 +5,12 @@ export const writingJobs = {
   createPptx: async () => (await import("./create/slides/deck.ts")).createPptx,
   createZip: async () => (await import("./create/archive.ts")).createZip,
   unpackZip: async () => (await import("./create/unpack.ts")).unpackZip,
+  replaceText: async () => (await import("./edit/text/replace.ts")).replaceText,
+  addComment: async () => (await import("./edit/text/replace.ts")).addComment,
+  editXlsx: async () => (await import("./edit/workbook/edit.ts")).editXlsx,
+  fillPdf: async () => (await import("./edit/pdf/form.ts")).fillPdf,
+  mergePdfs: async () => (await import("./edit/pdf/pages.ts")).mergePdfs,
+  splitPdf: async () => (await import("./edit/pdf/pages.ts")).splitPdf,
   picturesIn: async () => (await import("./create/markdown.ts")).picturesIn,
   readBack: async () => (await import("./read-back.ts")).readBack,
 };

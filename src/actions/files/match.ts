@@ -17,7 +17,10 @@ export function occurrences(text: string, wanted: string, all = false): Span[] {
 
 /** An edit goes ahead with exactly one match, or with any number when all were asked for. */
 export function requireMatches(count: number, all: boolean | undefined, path: string): void {
-  if (count === 0) throw new Failure(`old_text is not in ${path}. Read the file, and copy the text exactly.`);
+  if (count === 0)
+    throw new Failure(
+      `old_text is not in ${path}. Read the file${/\.(csv|tsv|html?)$/i.test(path) ? " with raw: true" : ""}, and copy the text exactly.`,
+    );
   if (count > 1 && !all) {
     throw new Failure(`old_text occurs ${count} times in ${path}. Add nearby text, or set replace_all.`);
   }

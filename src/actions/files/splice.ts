@@ -17,10 +17,7 @@ export async function openText(path: string): Promise<TextFile> {
   const bytes = await readBytes(path);
   const decoded = await decodeText(bytes);
   if (!decoded) throw new Failure(`${path} is a binary file, so it cannot be changed as text.`);
-  const { text } = decoded;
-  // These two names leave the byte order to the mark, which a piece from the middle does not have.
-  const order = /^utf-(16|32)$/i.test(decoded.encoding) ? (bytes[0] === 0xff ? "le" : "be") : "";
-  const encoding = decoded.encoding + order;
+  const { text, encoding } = decoded;
   const iconv = encoding === "utf-8" ? undefined : (await import("iconv-lite")).default;
   const encode = (piece: string): Uint8Array => iconv?.encode(piece, encoding) ?? Buffer.from(piece);
 

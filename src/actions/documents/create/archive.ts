@@ -76,14 +76,12 @@ export function createZip(sources: Source[]): Draft {
     throw new Failure(`The files come to ${formatSize(sum(sizes))}, and the limit is ${limits}. Pack fewer.`);
   }
   const bytes = pack(
-    members
-      .values()
-      .map(({ name, path, stats }) => ({
-        name,
-        bytes: stats.isFile() ? readFileSync(path) : new Uint8Array(),
-        modified: stats.mtime,
-        mode: stats.mode,
-      })),
+    members.values().map(({ name, path, stats }) => ({
+      name,
+      bytes: stats.isFile() ? readFileSync(path) : new Uint8Array(),
+      modified: stats.mtime,
+      mode: stats.mode,
+    })),
   );
   return { bytes, about: count(sizes.length, "file"), texts: sources.map(({ name }) => name.replaceAll("\\", "/")) };
 }

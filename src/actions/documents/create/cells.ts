@@ -56,6 +56,11 @@ export function toTyped(input: CellInput, row: number, where: string, usual?: st
   return { value: shown !== "General" && NUMBER.test(value) ? Number(value) : value || undefined, format };
 }
 
+/** Excel reads _x0041_ in text as an escape. */
+export function storedText(text: string): string {
+  return text.replace(/_(?=x[0-9a-f]{4}_)/gi, "_x005F_");
+}
+
 /** Whether text was perhaps meant as a number or a formula. */
 export function looksComputable({ value, format }: Typed, usual?: string): boolean {
   return typeof value === "string" && (format ?? usual) !== "@" && LOOKS_COMPUTABLE.test(value);

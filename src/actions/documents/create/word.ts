@@ -136,7 +136,15 @@ function toRuns(runs: Run[]): docx.ParagraphChild[] {
       .split("\n")
       .map(
         (text, i) =>
-          new docx.TextRun({ text, break: i > 0 ? 1 : 0, style, bold, italics: italic, strike, rightToLeft }),
+          new docx.TextRun({
+            children: text.split("\t").flatMap((part, k) => (k > 0 ? [new docx.Tab(), part] : [part])),
+            break: i > 0 ? 1 : 0,
+            style,
+            bold,
+            italics: italic,
+            strike,
+            rightToLeft,
+          }),
       );
     return link ? [new docx.ExternalHyperlink({ link, children })] : children;
   });
@@ -148,7 +156,7 @@ function toList({ start, items }: List, place: Place): Element[] {
   return items.flatMap(({ checked, blocks }) => {
     const [first, ...rest] = blocks;
     const lead = first?.kind === "paragraph" ? first.runs : undefined;
-    const box = checked === undefined ? [] : [{ text: checked ? "☑ " : "☐ " }];
+    const box = checked === undefined ? [] : [{ text: checked ? "☑\t" : "☐\t" }];
     const marker =
       box.length > 0 && start === undefined
         ? { style: "ListParagraph", indent: { left: twips(INDENT * (place.depth + 1) + 4), hanging: twips(INDENT) } }

@@ -4,7 +4,7 @@ import { Failure } from "../../../host/failure.ts";
 import { count, type Draft } from "../draft.ts";
 import { address, type Book, type Cell, sameName } from "../edit/formulas/book.ts";
 import { calculate } from "../edit/formulas/calculate.ts";
-import { keptAsText, looksComputable, type Typed, toFormat, toTyped } from "./cells.ts";
+import { keptAsText, looksComputable, storedText, type Typed, toFormat, toTyped } from "./cells.ts";
 import { COLOR, OFFICE_FONT, sum } from "./design.ts";
 import type { ColumnInput, SheetInput } from "./specs.ts";
 
@@ -29,7 +29,11 @@ export async function createXlsx({ sheets: given }: { sheets: SheetInput[] }): P
   const sheets = given.map(toSheet);
   const twice = sheets.find(({ name }, i) => sheets.findIndex((other) => sameName(other.name, name)) !== i);
   if (twice) throw new Failure(`Two sheets are named "${twice.name}". Give each its own name.`);
-  const book: Book = { sheets, names: [], tables: [] };
+  const book: Book = {
+    sheets: sheets.map(({ name, cells }) => ({ name, cells: () => cells, hasFormulas: true })),
+    names: [],
+    tables: [],
+  };
   const cells = sheets.flatMap((sheet) => sheet.cells);
   const doubtful = sheets.flatMap(({ name, cells }) =>
     cells
@@ -55,14 +59,16 @@ export async function createXlsx({ sheets: given }: { sheets: SheetInput[] }): P
 }
 
 function toSheet(given: SheetInput, sheet: number): Sheet {
-  const { name = `Sheet${sheet + 1}`, rows } = given;
+  const { name = `Sheet${sheet + 1}` } = given;
+  // A sheet that is to be filled later gets a blank row, to hold its formats and formulas.
+  const rows = given.rows.length > 0 ? given.rows : [[]];
   if (!/^(?!'|history$)[^\\/?*[\]:\n]{1,31}(?<!')$/i.test(name)) {
     throw new Failure(
       `Excel does not allow the sheet name "${name}". Use up to 31 characters, without \\ / ? * [ ] or :.`,
     );
   }
-  const columns = (given.columns ?? []).map((each) =>
-    typeof each === "string" ? { header: each } : { ...each, format: toFormat(each.format) },
+  const columns = (given.columns ?? []).map(
+    (each): ColumnInput => (typeof each === "string" ? { header: each } : { ...each, format: toFormat(each.format) }),
   );
   const first = columns.length > 0 ? 1 : 0;
   const cells = columns.map(({ header }, column): Entry => ({ sheet, row: 0, column, value: header, role: "header" }));
@@ -82,9 +88,9 @@ function toSheet(given: SheetInput, sheet: number): Sheet {
       cells.push({ sheet, row, column, ...typed, format: typed.format ?? format, role: "data" });
     }
   });
-  if (rows.length > 0 && columns.some((each) => "total" in each && each.total)) {
+  if (columns.some((each) => each.total)) {
     const row = first + rows.length;
-    columns.forEach(({ total, format }: ColumnInput, column) => {
+    columns.forEach(({ total, format }, column) => {
       const formula = total
         ? `SUM(${address({ row: first, column })}:${address({ row: row - 1, column })})`
         : undefined;
@@ -99,7 +105,7 @@ function toSheet(given: SheetInput, sheet: number): Sheet {
       });
     });
   }
-  return { name, columns, cells, rows: rows.length };
+  return { name, columns, cells, rows: given.rows.length };
 }
 
 function addSheet(workbook: ExcelJS.Workbook, { name, columns, cells, rows }: Sheet): void {
@@ -109,14 +115,14 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, cells, rows }: Sh
   const widths: number[] = [];
   const numeric: boolean[] = [];
   for (const { column, value, format, role, formula, isDate } of cells) {
-    // A header needs room for its filter button, and a number that does not fit shows as ####.
+    // A number that does not fit shows as ####.
     const shown =
       typeof value === "number"
         ? formatted(format ?? "General", value).length * 1.1
         : formula && value === undefined
           ? 12
           : lengthOf(`${value ?? ""}`);
-    widths[column] = Math.max(widths[column] ?? 9, Math.min(WIDEST, Math.ceil(shown) + (role === "header" ? 5 : 3)));
+    widths[column] = Math.max(widths[column] ?? 9, Math.min(WIDEST, Math.ceil(shown) + 5));
     if (role === "data" && value !== undefined) numeric[column] ??= typeof value === "number" && !isDate;
   }
   sheet.columns = Array.from(widths, (width, i) => ({ width: columns[i]?.width ?? width }));
@@ -127,8 +133,14 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, cells, rows }: Sh
     const { row, column, value, role, format, link } = entry;
     const cell = sheet.getCell(row + 1, column + 1);
     const wrapText =
-      typeof value === "string" && (value.includes("\n") || lengthOf(value) > (columns[column]?.width ?? WIDEST - 3));
-    const horizontal = role === "header" ? (numeric[column] ? "right" : "left") : entry.isDate ? "left" : undefined;
+      typeof value === "string" && (value.includes("\n") || lengthOf(value) > (columns[column]?.width ?? WIDEST - 5));
+    const right =
+      role === "header"
+        ? numeric[column]
+        : typeof value === "number"
+          ? !entry.isDate
+          : entry.formula && value === undefined;
+    const horizontal = right ? "right" : "left";
     const key = [role, format, wrapText, horizontal, !link].join();
     if (!styles.has(key)) styles.set(key, styleOf(entry, { wrapText, horizontal }, columns.length > 0));
     cell.value = contentOf(entry);
@@ -136,7 +148,7 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, cells, rows }: Sh
   }
   if (columns.length > 0) {
     sheet.getRow(1).height = columns.some(({ header, width = WIDEST }) => lengthOf(header) > width - 3) ? 36 : 22;
-    sheet.autoFilter = `A1:${address({ row: rows, column: columns.length - 1 })}`;
+    sheet.autoFilter = `A1:${address({ row: Math.max(1, rows), column: columns.length - 1 })}`;
     sheet.pageSetup.printTitlesRow = "1:1";
   }
   Object.assign(sheet.pageSetup, {
@@ -153,11 +165,7 @@ function lengthOf(text: string): number {
 }
 
 function contentOf({ value, formula, array, link, ...at }: Entry): ExcelJS.CellValue {
-  // Excel reads _x0041_ in text as an escape.
-  const stored =
-    typeof value === "string"
-      ? value.replace(/_(?=x[0-9a-f]{4}_)/gi, "_x005F_")
-      : (value as number | boolean | undefined);
+  const stored = typeof value === "string" ? storedText(value) : (value as number | boolean | undefined);
   if (formula) return { formula, result: stored, ...(array && { shareType: "array", ref: address(at) }) };
   return link ? { text: `${stored}`, hyperlink: link.replace(/[ "<>]/g, encodeURIComponent) } : stored;
 }
@@ -170,7 +178,8 @@ function styleOf(
   const color = (hex: string): { argb: string } => ({ argb: `FF${hex}` });
   const ink = role === "header" ? COLOR.paper : link ? COLOR.link : COLOR.ink;
   const fill = { header: COLOR.accent, total: COLOR.tint, data: undefined }[role];
-  const indent = role === "header" && alignment.horizontal === "right" ? 2 : undefined;
+  // Amounts line up under their header, clear of its filter button.
+  const indent = ruled ? (alignment.horizontal === "right" ? 2 : 1) : undefined;
   return {
     numFmt: format,
     font: { name: OFFICE_FONT, size: 10, bold: role !== "data", underline: Boolean(link), color: color(ink) },

@@ -22,7 +22,7 @@ interface Bookmark {
 export async function createPdf({ markdown, pictures, fontFolders, ...options }: Prose): Promise<Draft> {
   const blocks = parseMarkdown(markdown);
   const size = pageSize(options);
-  const faces = openFaces(fontFolders);
+  const faces = openFaces(fontFolders, markdown);
   const [width, height] = [size.width - 2 * MARGIN, size.height - 2 * MARGIN];
   const column: Column = {
     x: MARGIN,

@@ -11,6 +11,9 @@ const LIKELY =
 const BOLD = /bold|bd\./i;
 /** These would swap in other glyphs for plain characters, which then copy wrongly. */
 const PLAIN = { liga: false, calt: false, ccmp: false, frac: false, numr: false, dnom: false };
+/** Digits of one width line up in columns, and kerning would tuck a decimal point under a 7. */
+const FIGURES = { ...PLAIN, tnum: true, kern: false };
+const AMOUNT = /^\P{L}*\d\P{L}*$/u;
 const SIMPLE = /^[ -\u02ff\u0370-\u0482\u048a-\u052f\u2010-\u2027]*$/;
 
 /** A stretch of text as one font draws it. */
@@ -37,8 +40,10 @@ export interface Faces {
   used: Set<Face>;
 }
 
-/** The built-in fonts, and after them those in `folders`. */
-export function openFaces(folders: string[]): Faces {
+/** The built-in fonts, and after them those in `folders`. `sample` is the text to be drawn. */
+export function openFaces(folders: string[], sample = ""): Faces {
+  // A collection draws the same Han characters in each country's manner, and kana or Hangul show which is meant.
+  const manner = /[\u3041-\u30fa]/.test(sample) ? /jp\b/i : /[\uac00-\ud7a3]/.test(sample) ? /kr\b/i : /sc\b/i;
   const used = new Set<Face>();
   const opened = new Map<string, Face | undefined>();
   const borrowed: [Face[], Face[]] = [[], []];
@@ -67,7 +72,7 @@ export function openFaces(folders: string[]): Faces {
     const rank = (path: string): number =>
       (LIKELY.test(path.replace("Bold", "Regular")) ? 2 : 0) + (BOLD.test(basename(path)) === bold ? 1 : 0);
     for (const path of files.toSorted((a, b) => rank(b) - rank(a))) {
-      const face = opened.get(path) ?? openSystemFace(path, character, used);
+      const face = opened.get(path) ?? openSystemFace(path, manner, used);
       if (!face?.covers(character)) continue;
       opened.set(path, face);
       borrowed[Number(bold)]?.push(face);
@@ -94,16 +99,10 @@ export function openFaces(folders: string[]): Faces {
   return { usual, having, used };
 }
 
-function openSystemFace(path: string, character: string, used: Set<Face>): Face | undefined {
+function openSystemFace(path: string, manner: RegExp, used: Set<Face>): Face | undefined {
   try {
     const file = openSync(path);
     const fonts = "fonts" in file ? file.fonts : [file];
-    // A collection draws the same Han characters in each country's manner, and kana or Hangul show which is meant.
-    const manner = /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(character)
-      ? /jp/i
-      : /\p{sc=Hangul}/u.test(character)
-        ? /kr/i
-        : /sc/i;
     const font = fonts.find(({ postscriptName }) => manner.test(postscriptName ?? "")) ?? fonts[0];
     if (!font || /LastResort/.test(font.postscriptName ?? "")) return undefined;
     // Colour emoji are bitmaps, which a PDF font cannot hold.
@@ -126,7 +125,8 @@ function toFace(font: Font, used: Set<Face>): Face {
       const key = rightToLeft ? `\u200f${text}` : text;
       let shape = shapes.get(key);
       if (!shape) {
-        const run = font.layout(text, SIMPLE.test(text) ? { ...PLAIN } : {}, null, null, rightToLeft ? "rtl" : "ltr");
+        const features = text.length < 30 && AMOUNT.test(text) ? FIGURES : SIMPLE.test(text) ? PLAIN : {};
+        const run = font.layout(text, { ...features }, null, null, rightToLeft ? "rtl" : "ltr");
         shape = { text, face, run, width: run.advanceWidth / font.unitsPerEm };
         shapes.set(key, shape);
         used.add(face);

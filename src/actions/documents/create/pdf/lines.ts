@@ -2,9 +2,9 @@ import bidiFactory from "bidi-js";
 import { LineBreaker } from "linebreak";
 import { type Extent, largest, sum } from "../design.ts";
 import { type Align, plain, type Run } from "../markdown.ts";
+import { RIGHT_TO_LEFT } from "../../read/layout/phrases.ts";
 import type { Faces, Shape } from "./faces.ts";
 
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const graphemes = new Intl.Segmenter();
 const bidi = bidiFactory();
 

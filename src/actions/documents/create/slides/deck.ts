@@ -129,7 +129,8 @@ function finish(bytes: Uint8Array): Uint8Array {
   const file = openPackage(bytes, "The presentation");
   const parts: Parts = new Map();
   const mend = (names: RegExp, change: (xml: string) => string | null): void => {
-    for (const { name } of file.entries) if (names.test(name)) parts.set(name, change(file.text(name)));
+    for (const { name } of file.entries)
+      if (names.test(name)) parts.set(name, change(parts.get(name) ?? file.text(name)));
   };
   mend(/theme\d+\.xml$/, recolor);
   mend(/\/$/, () => null);
@@ -137,6 +138,10 @@ function finish(bytes: Uint8Array): Uint8Array {
   mend(/Content_Types/, (xml) =>
     xml.replace(/<Override PartName="\/([^"]+)"[^>]*>/g, (entry, part) => (file.has(part) ? entry : "")),
   );
+  // Other programs know a title by its having no index.
+  mend(/slide(Layout)?\d+\.xml$/, (xml) => xml.replace(/\sidx="\d+"(?=\s+type="title")/, ""));
+  // A gap in a series is a point left out, not an empty one.
+  mend(/chart\d+\.xml$/, (xml) => xml.replace(/<c:pt idx="\d+"><c:v><\/c:v><\/c:pt>/g, ""));
   mend(/slides\/slide\d+\.xml$/, (xml) => {
     let id = 0;
     return (

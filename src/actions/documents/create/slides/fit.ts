@@ -84,7 +84,7 @@ export function fitTable({ rows }: Table, box: Box, faces: Faces): FittedTable {
       throw new Failure(
         `The table that begins "${plain(rows[0]?.[0] ?? [])}" is too wide for its slide. Split its columns.`,
       );
-    const slack = Math.max(0, Math.min(8, (box.h - sum(heights)) / rows.length));
+    const slack = Math.max(0, Math.min(14, (box.h - sum(heights)) / rows.length));
     const [header, ...body] = rows.map((cells, i) => ({ cells, height: (heights[i] ?? 0) + slack }));
     const left = box.h - (header?.height ?? 0) + 0.01;
     const long = body.find(({ height }) => height > left);

@@ -37,7 +37,7 @@ export interface Table extends Area {
 }
 
 export interface Book {
-  sheets: { name: string; cells: Cell[]; hidesRows?: boolean }[];
+  sheets: { name: string; cells(): Cell[]; hasFormulas: boolean; hidesRows?(): boolean }[];
   names: { name: string; sheet?: number; formula: string }[];
   tables: Table[];
   /** A setting of the workbook that changes every result, and that the engine lacks. */

@@ -19,8 +19,9 @@ export interface Calculation {
 /** Computes the formulas among the changed cells and all that depend on those cells. It marks new array formulas. */
 export function calculate(book: Book, changed: Cell[]): Calculation {
   const formulas = new Map<Cell, Resolved>();
-  for (const { cells } of book.sheets)
-    for (const cell of cells) if (cell.formula) formulas.set(cell, resolve(cell.formula, cell, book));
+  for (const { cells, hasFormulas } of book.sheets)
+    for (const cell of hasFormulas ? cells() : [])
+      if (cell.formula) formulas.set(cell, resolve(cell.formula, cell, book));
   const having = (test: (formula: Resolved, cell: Cell) => unknown): Cell[] =>
     [...formulas].filter(([cell, formula]) => test(formula, cell)).map(([cell]) => cell);
   const given = new Set(changed.filter((cell) => cell.formula && cell.value === undefined && !cell.array));
@@ -75,7 +76,7 @@ function obstacle(
   const missing = unknown ?? functions.find((name) => lacking.has(name)) ?? book.unusual;
   if (missing) return `uses ${missing}`;
   if (cell.array ? !isSingle(cell.array) : needsArray) return "works on a block of cells";
-  if (functions.includes("SUBTOTAL") && areas.some(({ sheet }) => book.sheets[sheet]?.hidesRows))
+  if (functions.includes("SUBTOTAL") && areas.some(({ sheet }) => book.sheets[sheet]?.hidesRows?.()))
     return "depends on hidden rows";
   return undefined;
 }
@@ -87,7 +88,9 @@ function inputsOf(book: Book, needed: Cell[], formulas: Map<Cell, Resolved>, all
     for (const { sheet, left, right } of formulas.get(cell)?.areas ?? []) read[sheet]?.fill(1, left, right + 1);
   const computed = new Set(needed);
   return book.sheets.flatMap(({ cells }, sheet) =>
-    cells.filter((cell) => cell.value !== undefined && !computed.has(cell) && (all || read[sheet]?.[cell.column])),
+    (all || read[sheet]?.includes(1) ? cells() : []).filter(
+      (cell) => cell.value !== undefined && !computed.has(cell) && (all || read[sheet]?.[cell.column]),
+    ),
   );
 }
 
