@@ -57,8 +57,17 @@ export function delivery(path: string, scope: Scope, { reads = [], summary, prev
 }
 
 /** The same for a change to a document that exists. It is read only past the gate. */
-export function editing(path: string, scope: Scope, preview: string, edit: (file: Given, signal: AbortSignal) => Promise<Draft>): Plan {
-  return delivery(path, scope, { summary: `Edit ${displayPath(path, scope)}`, preview, make: async ({ signal }) => edit(await given(path), signal) });
+export function editing(
+  path: string,
+  scope: Scope,
+  preview: string,
+  edit: (file: Given, signal: AbortSignal) => Promise<Draft>,
+): Plan {
+  return delivery(path, scope, {
+    summary: `Edit ${displayPath(path, scope)}`,
+    preview,
+    make: async ({ signal }) => edit(await given(path), signal),
+  });
 }
 
 export function save(path: string, { bytes, about }: Draft): string {

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { writeAtomically } from "../../host/atomic.ts";
+import { Failure } from "../../host/failure.ts";
 import { defineAction } from "../action.ts";
 import { displayPath, existingPath } from "../paths.ts";
 import { contentCheck } from "../verify.ts";
 import { unifiedDiff } from "./diff.ts";
-import { Failure } from "../../host/failure.ts";
 import { refuseDocument, SLIDES, WORD } from "./formats.ts";
 import { lineBlindOccurrences, requireMatches } from "./match.ts";
 import { matchLineEnds, openText, replaced } from "./splice.ts";
@@ -24,9 +24,14 @@ export const editFile = defineAction({
     const preview = `${old_text.replace(/^/gm, "-")}\n${new_text.replace(/^/gm, "+")}`;
     if (track_changes && !WORD.test(path)) throw new Failure("Only Word files can track changes.");
     if (WORD.test(path) || SLIDES.test(path)) {
-      const [{ editing }, { runJob }] = await Promise.all([import("../documents/deliver.ts"), import("../documents/worker/run.ts")]);
+      const [{ editing }, { runJob }] = await Promise.all([
+        import("../documents/deliver.ts"),
+        import("../documents/worker/run.ts"),
+      ]);
       const edit = { old: old_text, fresh: new_text, all: replace_all, track: track_changes };
-      return editing(path, scope, preview, (file, signal) => runJob(scope.host, "replaceText", { ...file, ...edit }, signal));
+      return editing(path, scope, preview, (file, signal) =>
+        runJob(scope.host, "replaceText", { ...file, ...edit }, signal),
+      );
     }
     refuseDocument(path);
     return {

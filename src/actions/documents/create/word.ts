@@ -132,20 +132,18 @@ function toRuns(runs: Run[]): docx.ParagraphChild[] {
   return runs.flatMap(({ text, bold, italic, strike, code, link }): docx.ParagraphChild[] => {
     const style = link ? "Hyperlink" : code ? "InlineCode" : undefined;
     const rightToLeft = /^[\P{L}\p{scx=Arabic}\p{scx=Hebrew}]*$/u.test(text) && /\p{L}/u.test(text) ? true : undefined;
-    const children = text
-      .split("\n")
-      .map(
-        (text, i) =>
-          new docx.TextRun({
-            children: text.split("\t").flatMap((part, k) => (k > 0 ? [new docx.Tab(), part] : [part])),
-            break: i > 0 ? 1 : 0,
-            style,
-            bold,
-            italics: italic,
-            strike,
-            rightToLeft,
-          }),
-      );
+    const children = text.split("\n").map(
+      (text, i) =>
+        new docx.TextRun({
+          children: text.split("\t").flatMap((part, k) => (k > 0 ? [new docx.Tab(), part] : [part])),
+          break: i > 0 ? 1 : 0,
+          style,
+          bold,
+          italics: italic,
+          strike,
+          rightToLeft,
+        }),
+    );
     return link ? [new docx.ExternalHyperlink({ link, children })] : children;
   });
 }

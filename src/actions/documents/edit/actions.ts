@@ -22,24 +22,36 @@ export const editActions: Action[] = [
     input: WorkbookInput,
     plan({ path: name, ...edit }, scope) {
       const path = existingPath(name, scope);
-      if (!WORKBOOK.test(path) && !/\.xlsb?$/i.test(path)) throw new Failure(`${path} is not an Excel workbook. Use edit_file for text and CSV.`);
-      if (Object.keys(edit.cells ?? {}).length + (edit.add_rows?.length ?? 0) === 0) throw new Failure("Give cells or add_rows.");
-      return editing(path, scope, JSON.stringify(edit), (file, signal) => runJob(scope.host, "editXlsx", { ...file, ...edit }, signal));
+      if (!WORKBOOK.test(path) && !/\.xlsb?$/i.test(path))
+        throw new Failure(`${path} is not an Excel workbook. Use edit_file for text and CSV.`);
+      if (Object.keys(edit.cells ?? {}).length + (edit.add_rows?.length ?? 0) === 0)
+        throw new Failure("Give cells or add_rows.");
+      return editing(path, scope, JSON.stringify(edit), (file, signal) =>
+        runJob(scope.host, "editXlsx", { ...file, ...edit }, signal),
+      );
     },
   }),
   defineAction({
     name: "comment_docx",
-    description: "Add a review comment to some text in a Word document. To edit the text, with or without tracked changes, use edit_file.",
-    input: z.strictObject({ path: Path, text: z.string().min(1).describe("Words that occur once"), comment: Text.min(1) }),
+    description:
+      "Add a review comment to some text in a Word document. To edit the text, with or without tracked changes, use edit_file.",
+    input: z.strictObject({
+      path: Path,
+      text: z.string().min(1).describe("Words that occur once"),
+      comment: Text.min(1),
+    }),
     plan({ text, comment, ...input }, scope) {
       const path = existingPath(input.path, scope);
       if (!WORD.test(path)) throw new Failure(`${path} is not a Word document.`);
-      return editing(path, scope, comment, (file, signal) => runJob(scope.host, "addComment", { ...file, text, comment }, signal));
+      return editing(path, scope, comment, (file, signal) =>
+        runJob(scope.host, "addComment", { ...file, text, comment }, signal),
+      );
     },
   }),
   defineAction({
     name: "fill_pdf",
-    description: "Fill in a PDF form: text fields, checkboxes (true or false) and choices, by the names that read_file shows. Give only facts that you have.",
+    description:
+      "Fill in a PDF form: text fields, checkboxes (true or false) and choices, by the names that read_file shows. Give only facts that you have.",
     input: FormInput,
     plan({ fields, texts, ...input }, scope) {
       const source = existingPath(input.path, scope);
@@ -59,10 +71,15 @@ export const editActions: Action[] = [
     description: "Merge, combine or join PDF files into one. With pages, it also extracts, removes or reorders pages.",
     input: z.strictObject({
       path: Path.describe("The new file"),
-      files: z.array(z.union([Path, z.strictObject({ path: Path, pages: Pages.optional() })])).min(1).max(1000),
+      files: z
+        .array(z.union([Path, z.strictObject({ path: Path, pages: Pages.optional() })]))
+        .min(1)
+        .max(1000),
     }),
     plan(input, scope) {
-      const files = input.files.map((file) => (typeof file === "string" ? { path: file } : file)).map((file) => ({ ...file, path: existingPath(file.path, scope) }));
+      const files = input.files
+        .map((file) => (typeof file === "string" ? { path: file } : file))
+        .map((file) => ({ ...file, path: existingPath(file.path, scope) }));
       const reads = files.map(({ path }) => path);
       return delivery(targetPath(input.path, ".pdf", scope), scope, {
         reads,
@@ -77,7 +94,11 @@ export const editActions: Action[] = [
   defineAction({
     name: "split_pdf",
     description: "Split a PDF into a file for each page, or for each range of pages.",
-    input: z.strictObject({ path: Path, ranges: z.array(Pages).min(1).optional().describe('Such as ["1-3", "4-"]'), to: Path.optional().describe("A folder") }),
+    input: z.strictObject({
+      path: Path,
+      ranges: z.array(Pages).min(1).optional().describe('Such as ["1-3", "4-"]'),
+      to: Path.optional().describe("A folder"),
+    }),
     plan({ ranges, ...input }, scope) {
       const source = existingPath(input.path, scope);
       const folder = input.to ? resolvePath(input.to, scope) : dirname(source);
@@ -85,17 +106,35 @@ export const editActions: Action[] = [
       return {
         summary,
         // How many files it makes shows only once it is read.
-        effects: [{ kind: "read", path: source }, { kind: "mkdir", path: folder }],
+        effects: [
+          { kind: "read", path: source },
+          { kind: "mkdir", path: folder },
+        ],
         async run({ signal, permit }) {
           const drafts = await runJob(scope.host, "splitPdf", { ...(await given(source)), ranges }, signal);
-          const parts = new Map(drafts.map((draft) => [join(folder, `${basename(source, extname(source))}-${draft.pages.replace(/\s/g, "").replace(/[-–]$/, "-end")}.pdf`), draft]));
+          const parts = new Map(
+            drafts.map((draft) => [
+              join(
+                folder,
+                `${basename(source, extname(source))}-${draft.pages.replace(/\s/g, "").replace(/[-–]$/, "-end")}.pdf`,
+              ),
+              draft,
+            ]),
+          );
           const paths = [...parts.keys()];
           const taken = paths.filter(exists);
-          if (taken.length > 0) throw new Failure(`Nothing was written, since these exist: ${some(taken, 3)}. Set to another folder.`);
+          if (taken.length > 0)
+            throw new Failure(`Nothing was written, since these exist: ${some(taken, 3)}. Set to another folder.`);
           await permit({ summary, preview: paths.join("\n"), effects: paths.map((path) => ({ kind: "write", path })) });
           for (const [path, draft] of parts) save(path, draft);
-          const text = `Saved ${count(parts.size, "file")} in ${folder}: ${some(paths.map((path) => basename(path)), 20)}.`;
-          return { text: [text, ...(drafts[0]?.notes ?? [])].join("\n"), checks: Array.from(parts, ([path, draft]) => readsBack(path, draft, scope.host)) };
+          const text = `Saved ${count(parts.size, "file")} in ${folder}: ${some(
+            paths.map((path) => basename(path)),
+            20,
+          )}.`;
+          return {
+            text: [text, ...(drafts[0]?.notes ?? [])].join("\n"),
+            checks: Array.from(parts, ([path, draft]) => readsBack(path, draft, scope.host)),
+          };
         },
       };
     },

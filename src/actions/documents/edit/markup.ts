@@ -75,7 +75,10 @@ export function openMarkup(source: string, root: Xml): Markup {
     if (!element) return "";
     const write = writers.get(element);
     if (write) return write();
-    if (isChanged(element)) return open(element) + inner(element) + close(element);
+    if (isChanged(element)) {
+      const content = inner(element);
+      return content ? open(element) + content + close(element) : open(element).replace(/>$/, "/>");
+    }
     return replaced(source.slice(element.start, element.end), collect(element, element.start, []));
   }
 

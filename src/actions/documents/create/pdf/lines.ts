@@ -1,8 +1,8 @@
 import bidiFactory from "bidi-js";
 import { LineBreaker } from "linebreak";
+import { RIGHT_TO_LEFT } from "../../read/layout/phrases.ts";
 import { type Extent, largest, sum } from "../design.ts";
 import { type Align, plain, type Run } from "../markdown.ts";
-import { RIGHT_TO_LEFT } from "../../read/layout/phrases.ts";
 import type { Faces, Shape } from "./faces.ts";
 
 const graphemes = new Intl.Segmenter();

@@ -5,8 +5,6 @@ import { downstream } from "./dependents.ts";
 import { evaluate, unknownFunctions } from "./engine.ts";
 import { type Resolved, resolve } from "./resolve.ts";
 
-/** What these read is not known until they run. */
-const OPAQUE = ["INDIRECT", "OFFSET"];
 /** The engine joins 0.1+0.2 to text with more digits than Excel does. */
 const OVER_PRECISE = /\.\d{13,}/;
 
@@ -30,10 +28,7 @@ export function calculate(book: Book, changed: Cell[]): Calculation {
     if (formulas.get(cell)?.needsArray) cell.array = { sheet, top: row, bottom: row, left: column, right: column };
   }
 
-  // A reference across sheets, such as Jan:Dec!B2, may cover any change.
-  const opaque = having(
-    ({ functions, unknown }) => functions.some((name) => OPAQUE.includes(name)) || /:.*!/.test(unknown ?? ""),
-  );
+  const opaque = having(({ isOpaque }) => isOpaque);
   const stale = downstream([...changed, ...opaque], formulas);
   if (stale.length === 0) return { results: new Map(), notes: [] };
   // SUBTOTAL skips other subtotals, so it must see them as formulas.

@@ -1,4 +1,19 @@
-import { decodePDFRawStream, PDFArray, PDFDict, PDFDocument, PDFHexString, PDFNull, type PDFObject, PDFObjectCopier, PDFPage, PDFPageLeaf, PDFPageTree, PDFRawStream, PDFRef, type PDFString } from "pdf-lib";
+import {
+  decodePDFRawStream,
+  PDFArray,
+  PDFDict,
+  PDFDocument,
+  PDFHexString,
+  PDFNull,
+  type PDFObject,
+  PDFObjectCopier,
+  PDFPage,
+  PDFPageLeaf,
+  PDFPageTree,
+  PDFRawStream,
+  PDFRef,
+  type PDFString,
+} from "pdf-lib";
 import { Failure } from "../../../../host/failure.ts";
 import { count, type Draft, type Given } from "../../draft.ts";
 import { pickPages } from "../../read/pages.ts";
@@ -14,15 +29,24 @@ export async function mergePdfs(files: (Given & { pages?: string })[]): Promise<
     copyPages(document, pickPages(file.pages, document.getPageCount(), file.name), merged);
     notes.push(...lost, ...(document.catalog.has(name("Outlines")) ? ["Bookmarks were not carried over."] : []));
   }
-  return { bytes: await savePdf(merged), about: count(merged.getPageCount(), "page"), texts: [], notes: [...new Set(notes)] };
+  return {
+    bytes: await savePdf(merged),
+    about: count(merged.getPageCount(), "page"),
+    texts: [],
+    notes: [...new Set(notes)],
+  };
 }
 
 /** One part for each range, or for each page. */
-export async function splitPdf({ ranges, ...file }: Given & { ranges?: string[] }): Promise<(Draft & { pages: string })[]> {
+export async function splitPdf({
+  ranges,
+  ...file
+}: Given & { ranges?: string[] }): Promise<(Draft & { pages: string })[]> {
   const { document, notes } = await openPdf(file);
   const total = document.getPageCount();
   const wanted = ranges ?? Array.from({ length: total }, (_, i) => `${i + 1}`.padStart(`${total}`.length, "0"));
-  if (wanted.length > MOST_PARTS) throw new Failure(`A PDF can be split into ${MOST_PARTS} files at most. Give ranges.`);
+  if (wanted.length > MOST_PARTS)
+    throw new Failure(`A PDF can be split into ${MOST_PARTS} files at most. Give ranges.`);
   const parts = [];
   for (const pages of wanted) {
     const part = await PDFDocument.create();
@@ -44,14 +68,17 @@ function copyPages(from: PDFDocument, numbers: number[], to: PDFDocument): void 
   for (const own of pages.flatMap(({ node }) => node.Annots()?.asArray() ?? [])) {
     const isWidget = isField(context.lookup(own));
     for (let ref: PDFObject | undefined = own; ref; ) {
-      const entry = context.lookup(ref);
+      const entry: PDFObject | undefined = context.lookup(ref);
       if (!(entry instanceof PDFDict) || kept.has(entry)) break;
       kept.add(entry);
       if (isWidget && !entry.has(name("Parent"))) roots.add(ref);
       ref = entry.get(name("Parent"));
     }
   }
-  const isForeign = (object?: PDFObject): boolean => object !== undefined && (object instanceof PDFPageLeaf || object instanceof PDFPageTree || isField(object)) && !kept.has(object);
+  const isForeign = (object?: PDFObject): boolean =>
+    object !== undefined &&
+    (object instanceof PDFPageLeaf || object instanceof PDFPageTree || isField(object)) &&
+    !kept.has(object);
   if (numbers.length < from.getPageCount()) for (const { node } of pages) dropUnusedPictures(node);
   const visible = { lookup: (ref: PDFRef) => (isForeign(context.lookup(ref)) ? PDFNull : context.lookup(ref)) };
   const { copy } = PDFObjectCopier.for(visible as never, to.context);
@@ -66,7 +93,12 @@ function copyPages(from: PDFDocument, numbers: number[], to: PDFDocument): void 
 }
 
 function isField(object: PDFObject | undefined): boolean {
-  return object instanceof PDFDict && (object.lookup(name("Subtype")) === name("Widget") || object.has(name("FT")) || (object.has(name("T")) && object.has(name("Kids"))));
+  return (
+    object instanceof PDFDict &&
+    (object.lookup(name("Subtype")) === name("Widget") ||
+      object.has(name("FT")) ||
+      (object.has(name("T")) && object.has(name("Kids"))))
+  );
 }
 
 /** Many programs give every page one list of all the pictures in the document. */
@@ -74,9 +106,14 @@ function dropUnusedPictures(page: PDFPageLeaf): void {
   const resources = page.Resources();
   const all = resources?.lookupMaybe(name("XObject"), PDFDict);
   const contents = page.Contents();
-  if (!resources || !all || !contents) return;
-  const streams = contents instanceof PDFArray ? contents.asArray().map((each) => page.context.lookup(each)) : [contents];
-  const drawn = streams.map((each) => (each instanceof PDFRawStream ? Buffer.from(decodePDFRawStream(each).decode()).toString("latin1") : "")).join(" ");
+  if (!resources || !all) return;
+  const streams =
+    contents instanceof PDFArray ? contents.asArray().map((each) => page.context.lookup(each)) : [contents];
+  const drawn = streams
+    .map((each) =>
+      each instanceof PDFRawStream ? Buffer.from(decodePDFRawStream(each).decode()).toString("latin1") : "",
+    )
+    .join(" ");
   const names = new Set(drawn.match(/\/[^\s/[\]()<>]+(?=\s+Do\b)/g)?.map((each) => name(each.slice(1))));
   const used = page.context.obj({});
   for (const [key, value] of all.entries()) if (names.has(key)) used.set(key, value);
@@ -85,7 +122,12 @@ function dropUnusedPictures(page: PDFPageLeaf): void {
   page.set(name("Resources"), own);
 }
 
-function addFields(roots: PDFObject[], from: PDFDocument, to: PDFDocument, copy: (object: PDFObject) => PDFObject): void {
+function addFields(
+  roots: PDFObject[],
+  from: PDFDocument,
+  to: PDFDocument,
+  copy: (object: PDFObject) => PDFObject,
+): void {
   const form = to.catalog.getOrCreateAcroForm();
   for (const key of ["DA", "DR", "NeedAppearances"].map(name)) {
     const value = from.catalog.AcroForm()?.get(key);

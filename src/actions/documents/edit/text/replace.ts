@@ -173,13 +173,13 @@ function differencesOf(old: string, fresh: string): Change[] {
 }
 
 /** A paragraph that loses all its text goes too, or it would stay as an empty numbered line. One that is last must stay. */
-function withEmptiedParagraphs({ atoms, text }: Story, changes: Change[]): Change[] {
+function withEmptiedParagraphs({ atoms }: Story, changes: Change[]): Change[] {
   const ends = new Map(atoms.filter(({ run }) => !run).map(({ start, paragraph }) => [start, paragraph]));
   const joins = (at: number): boolean => Boolean(ends.get(at)?.next) && !child(ends.get(at)?.element, "pPr", "sectPr");
   return changes.map((change, i) => {
     const { start, end } = change;
-    if (ends.has(end - 1) && end > start && !joins(end - 1)) return { ...change, end: end - 1 };
-    const emptied = !change.text && (start === 0 || ends.has(start - 1)) && text[end - 1] !== "\n";
+    const emptied = !change.text && end > start && (start === 0 || ends.has(start - 1));
+    if (emptied && ends.has(end - 1)) return joins(end - 1) ? change : { ...change, end: end - 1 };
     return emptied && joins(end) && changes[i + 1]?.start !== end ? { ...change, end: end + 1 } : change;
   });
 }
