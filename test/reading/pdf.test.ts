@@ -42,6 +42,21 @@ test.each([0, 90])("a table turned by %d degrees keeps each amount in its column
   for (const cells of STATEMENT) expect(text).toContain(`| ${cells.join(" | ")} |`);
 });
 
+test("a cell that wraps stays one cell, also when its neighbour wraps", async () => {
+  const rows = [
+    ["Risk", "Measure"],
+    ["Parts arrive\ntoo late", "Keep a second\nsupplier ready\nat all times"],
+    ["Fire", "Insure"],
+  ];
+  const file = await pdf((write) => {
+    for (const [row, cells] of rows.entries())
+      for (const [at, cell] of cells.entries()) write(cell, 60 + at * 150, [760, 748, 712][row], { lineHeight: 12 });
+  });
+  expect((await reading(newUser(), "a.pdf", file)).text).toEndWith(
+    "| Parts arrive too late | Keep a second supplier ready at all times |\n| Fire | Insure |",
+  );
+});
+
 test("form fields stand beside their labels, with their names and values", async () => {
   const file = await pdf((write, page, document) => {
     const form = document.getForm();

@@ -45,7 +45,7 @@ export async function readDocument(source: Source): Promise<Reading> {
   if (kind === "html") return { text: (await import("./html.ts")).readPage(text) };
   const { rows, fault } = (await import("./csv.ts")).parseCsv(text);
   if (fault) return { text: `[Shown as it is written, since ${fault}.]\n${text}` };
-  return { text: markdownTable(rows.filter((row) => row.some(Boolean))) };
+  return { text: markdownTable(rows.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean))) };
 }
 
 export async function textOf(bytes: Uint8Array, name: string): Promise<string> {

@@ -10,7 +10,8 @@ export function toStretches(phrases: Phrase[], splits = 0): Line[][] {
     const crosses = (line: Line): boolean => line.some(({ left, right }) => left < gutter && right > gutter);
     for (let start = 0, end = 0; start < lines.length; start = end + 1) {
       for (end = start; end < lines.length && !crosses(lines[end] as Line); ) end++;
-      const [first, last] = withoutMargins(lines, start, end);
+      const [top, last] = withoutMargins(lines, start, end);
+      const first = top + leftOver(lines.slice(top, last), gutter);
       const band = lines.slice(first, last).flat();
       const sides = [band.filter(({ left }) => left < gutter), band.filter(({ left }) => left >= gutter)] as const;
       if (!areColumns(...sides)) continue;
@@ -46,10 +47,23 @@ function withoutMargins(lines: Line[], start: number, end: number): [number, num
   return [start === 0 && apart(1) ? 1 : start, end === lines.length && apart(end - 1) ? end - 1 : end];
 }
 
+/** How many lines at the top belong to what came before, such as a table: a few drawn ahead of the left column. */
+function leftOver(lines: Line[], gutter: number): number {
+  const phrases = lines.flat();
+  const middle = quantile(
+    phrases.filter(({ left }) => left < gutter).map(({ order }) => order),
+    0.5,
+  );
+  const right = phrases.filter(({ left }) => left >= gutter);
+  const early = new Set(right.filter(({ order }) => order < middle));
+  const count = lines.findLastIndex((line) => line.some((phrase) => early.has(phrase))) + 1;
+  return early.size <= right.length / 5 && count < lines.length / 3 ? count : 0;
+}
+
 /** Two sides of a gutter may also be the cells of a table, which is read across. */
 function areColumns(left: Phrase[], right: Phrase[]): boolean {
-  if (left.length < 3 || right.length < 3) return false;
   const [leftLines, rightLines] = [toLines(left), toLines(right)];
+  if (leftLines.length < 3 || rightLines.length < 3) return false;
   const drawn = [...left, ...right].sort((a, b) => a.order - b.order);
   const onLeft = new Set(left);
   const switches = drawn.filter(

@@ -37,7 +37,33 @@ export function toPhrases(words: Word[]): Phrase[] {
     } else groups.push({ ...word, order: groups.length, words: [word] });
   }
   for (const group of groups) group.text = spell(group.words);
-  return groups;
+  return joinJustified(groups);
+}
+
+/** In a narrow justified column, a line of single words far apart still spans what the line before it spans. */
+function joinJustified(phrases: Phrase[]): Phrase[] {
+  const joined: Phrase[] = [];
+  const isWord = (phrase: Phrase | undefined, y: number): boolean =>
+    phrase?.y === y && /^\P{N}+$/u.test(phrase.text) && !phrase.text.includes(" ");
+  for (let at = 0; at < phrases.length; at++) {
+    const [above, first] = [joined.at(-1), phrases[at] as Phrase];
+    let end = at;
+    if (above && Math.abs(above.left - first.left) < 1) while (isWord(phrases[end], first.y)) end++;
+    const right = phrases[end - 1]?.right ?? 0;
+    if (above && end > at + 1 && Math.abs(above.right - right) < 1 && first.y - above.y < 1.6 * first.size) {
+      joined.push({
+        ...first,
+        right,
+        text: phrases
+          .slice(at, end)
+          .map(({ text }) => text)
+          .join(" "),
+        order: joined.length,
+      });
+      at = end - 1;
+    } else joined.push({ ...first, order: joined.length });
+  }
+  return joined;
 }
 
 /** Programs draw the words of a right-to-left line in any order, so it is taken from where they stand. */
@@ -74,9 +100,11 @@ function spell(words: Word[]): string {
     else run.words.push(word);
   }
   if (words.filter((word) => RIGHT_TO_LEFT.test(word.text)).length * 3 >= words.length) runs.reverse();
-  return join(runs.flatMap((run) => run.words))
+  const line = join(runs.flatMap((run) => run.words))
     .replace(/ (?=\p{Mn})/gu, "")
     .normalize("NFKC");
+  // Some programs store a bracket by its meaning and others by its shape, so it may come mirrored.
+  return /^[^(]*\)[^ ].*[^ ]\(/.test(line) ? line.replace(/[()]/g, (bracket) => (bracket === "(" ? ")" : "(")) : line;
 }
 
 export function toLines(phrases: Phrase[]): Line[] {
