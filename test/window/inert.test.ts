@@ -39,6 +39,7 @@ test("markup from the person, a model or a tool stays text in every view, and re
   await page.locator(".tool-output", { hasText: MARKUP }).waitFor();
   await isInert();
   expect(await page.locator(".markdown a").evaluateAll((links) => links.map(({ href }) => href))).toEqual([
+    expect.stringContaining(`${stranger.url}/css`),
     `${stranger.url}/a.png`,
     `${stranger.url}/b.png`,
   ]);

@@ -12,7 +12,7 @@ const native = test.skipIf(!hasDisplay);
 
 async function openWindow(script) {
   await buildPage();
-  const user = userWith(script, { settings: { learning: false, smartRouting: false } });
+  const user = userWith(script, { settings: { learning: false, smartRouting: false, softwareRendering: true } });
   const desktop = stubDesktop(user);
   const display = await startDisplay(user);
   const running = user.start(["--port", "0"]);

@@ -80,7 +80,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
       <div
         ref={[scrollable, (element: HTMLDivElement) => (scroller = element)]}
         class="transcript-scroll"
-        onScroll={() => scroller.scrollTop < NEAR_TOP && !following() && loadOlder()}
+        onScroll={() => scroller.scrollTop < NEAR_TOP && loadOlder()}
       >
         <div class="entries column">
           <Show when={conversation.more()}>

@@ -1,5 +1,5 @@
 import type { JSX } from "@solidjs/web";
-import { ChevronDown } from "lucide";
+import { ChevronsUpDown } from "lucide";
 import { createMemo, createSignal, For, Show } from "solid-js";
 import type { ListedModel } from "../../../agent/providers/listing.ts";
 import type { ProviderView } from "../../../agent/providers/setup.ts";
@@ -24,7 +24,7 @@ export function ModelPicker(props: ModelPickerProps): JSX.Element {
   const text = (
     <>
       <span class="truncate">{name()}</span>
-      <Icon of={ChevronDown} />
+      <Icon of={ChevronsUpDown} />
     </>
   );
   return (

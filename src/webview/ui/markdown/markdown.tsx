@@ -7,9 +7,12 @@ import { CopyButton, Icon, scrollable } from "../kit/index.ts";
 import { createSplitter, pieces } from "./blocks.ts";
 import { Code } from "./code.tsx";
 import { Definitions, Inline } from "./inline.tsx";
+import { paced } from "./pace.ts";
 import "./markdown.css";
 
-const CHARACTERS_A_FRAME = 1200;
+const CHARACTERS_A_STEP = 1200;
+/** Past this, columns no longer fit their content, which would lay out every row again for each new one. */
+const FITTED_ROWS = 100;
 const DEEPEST = 24;
 
 /** With `arriving`, and whenever the text grows, it is drawn a part each frame, so that no burst holds up the page. */
@@ -19,11 +22,10 @@ export function Markdown(props: { text: string; arriving?: boolean }): JSX.Eleme
   const behind = createMemo(() => drawn() !== props.text.length);
   createEffect(behind, (isBehind) => {
     if (!isBehind) return;
-    let frame = requestAnimationFrame(function draw() {
-      setDrawn((length) => Math.min(props.text.length, length + CHARACTERS_A_FRAME));
-      frame = requestAnimationFrame(draw);
+    return paced(() => {
+      setDrawn((length) => Math.min(props.text.length, length + CHARACTERS_A_STEP));
+      return true;
     });
-    return () => cancelAnimationFrame(frame);
   });
 
   const text = createMemo(() => props.text.slice(0, drawn()));
@@ -141,7 +143,10 @@ function Table(props: { table: Tokens.Table }): JSX.Element {
   return (
     <div class="table">
       <div class="table-scroll" ref={scrollable}>
-        <table>
+        <table
+          class={{ long: props.table.rows.length > FITTED_ROWS }}
+          style={{ "--columns": props.table.header.length }}
+        >
           <thead>{cells(() => props.table.header, "th")}</thead>
           <tbody>
             <For each={props.table.rows} keyed={false}>

@@ -17,7 +17,7 @@ export function Limits(): JSX.Element {
                 title={`Today: ${cost(today())}`}
                 description={`${count(today().input + today().output)} tokens in ${today().calls} requests`}
               >
-                <progress aria-label="Share of the day's limit" value={today().cost} max={today().limitDollars} />
+                <span class="spent" style={{ "--share": `${(100 * today().cost) / today().limitDollars}%` }} />
               </Row>
             )}
           </Show>

@@ -1,5 +1,5 @@
 import type { JSX } from "@solidjs/web";
-import { createSignal, Show } from "solid-js";
+import { createSignal, onSettled, Show } from "solid-js";
 import type { ListedModel } from "../../../agent/providers/listing.ts";
 import type { ProviderView } from "../../../agent/providers/setup.ts";
 import { api, Button, Callout, Field, Link, messageOf, Spinner } from "../kit/index.ts";
@@ -41,8 +41,14 @@ export function ProviderForm(props: ProviderFormProps): JSX.Element {
     if ((target as HTMLInputElement).type === "password" && props.provider.needsKey) setTimeout(connect);
   }
 
+  let form!: HTMLFieldSetElement;
+  // Not away from the list of providers, while the keyboard is moving through it.
+  onSettled(
+    () => void (document.activeElement?.matches("[type=radio]:focus-visible") || form.querySelector("input")?.focus()),
+  );
+
   return (
-    <fieldset class="stack provider-form" aria-label={props.provider.name} onKeyDown={press} onPaste={paste}>
+    <fieldset ref={form} class="stack provider-form" aria-label={props.provider.name} onKeyDown={press} onPaste={paste}>
       <Show when={!props.provider.needsKey}>
         <Address {...props} given={given} />
       </Show>

@@ -1,6 +1,6 @@
 import { Dynamic, type JSX } from "@solidjs/web";
 import { Cpu, Gauge, Globe, Plug, ScrollText, Send, ShieldCheck, SlidersHorizontal } from "lucide";
-import { createMemo, For } from "solid-js";
+import { createEffect, createMemo, For } from "solid-js";
 import { NavLink } from "../shell/nav-link.tsx";
 import { view } from "../state/view.ts";
 import { Activity } from "./activity.tsx";
@@ -26,6 +26,14 @@ const SECTIONS = [
 
 export function SettingsScreen(): JSX.Element {
   const current = createMemo(() => SECTIONS.find((section) => section.view === view()) ?? SECTIONS[0]);
+  // In a narrow window the sections are a row that scrolls.
+  createEffect(
+    current,
+    ({ view }) =>
+      void document
+        .querySelector(`.settings-nav [href="#/${view}"]`)
+        ?.scrollIntoView({ block: "nearest", inline: "center" }),
+  );
   return (
     <div class="settings">
       <nav class="settings-nav" aria-label="Settings">
