@@ -21,9 +21,9 @@ const GROUPED = {
 };
 const PLAIN = /^-?\d+(?:\.(?:\d\d?|\d{4,}))?$/;
 
-/** Digits that a number would not keep: a leading zero, a telephone's plus, or more than fifteen of them. */
+/** Digits that a number would not keep: a leading zero, a telephone's plus, more than fifteen of them, or 12E4. */
 export function isCode(text: string): boolean {
-  return /^'?0\d+$|^\+\d[\d ]{8,}$|^\d{16,}$/.test(text);
+  return /^'?0\d+$|^\+\d[\d ]{8,}$|^\d{16,}$|^\d+[eE]\d+$/.test(text);
 }
 
 export function readFigure(text: string): Figure | undefined {
