@@ -31,7 +31,8 @@ const MAKERS = {
     const pdf = await PDFDocument.create();
     const font = await pdf.embedFont(StandardFonts.Helvetica);
     for (let number = 0; number < pages; number++) {
-      const text = times(45, (line) => sentence(number + line)).join("\n");
+      // With more lines, 300 pages are past the number of characters that markitdown accepts.
+      const text = times(38, (line) => sentence(number + line)).join("\n");
       pdf.addPage().drawText(text, { x: 50, y: 790, size: 10, lineHeight: 15, font });
     }
     return pdf.save();
@@ -98,12 +99,13 @@ try {
       const path = join(folder, `${size}.${kind}`);
       writeFileSync(path, await MAKERS[kind](size));
       const own = await measure([mori, "do", ...call(path)], RUNS);
-      const peer = markitdown && call === read ? await measure([markitdown, path], 1) : undefined;
+      const peer =
+        markitdown && call === read ? await measure([markitdown, path], 1).catch(() => undefined) : undefined;
       table[`${label}: ${size}`] = {
         ms: own.wall,
         "CPU ms": own.cpu,
         "cost of 10x": small ? `${(own.cpu / small.cpu).toFixed(1)}x` : "",
-        "markitdown ms": peer?.wall ?? "",
+        "markitdown ms": peer?.wall ?? (markitdown && call === read ? "failed" : ""),
         "times faster": peer ? (peer.wall / own.wall).toFixed(1) : "",
       };
       small = own;

@@ -39,7 +39,7 @@ test("what was left out is told with the answer, and a firm called Total is data
   const user = newUser();
   const sql = "SELECT sum(cost) FROM t";
   expect(await query("firm,cost\nA,1\nB,2\nTotal,3\n", sql, {}, user)).toMatch(/\| 3 \|.*Left out as a total: row 4/s);
-  expect(await query("firm,cost\nA,1\nTotal,30\nB,2\n", sql, {}, user)).toContain("| 33 |");
+  expect(await query("firm,cost\nA,1\nTotal Gym,1\nTotal,29\nB,2\n", sql, {}, user)).toContain("| 33 |");
 });
 
 test.each([

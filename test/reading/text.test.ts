@@ -58,8 +58,8 @@ test.each([
   expect(htmlToMarkdown(html, { base: "https://example.com/" })).toBe(markdown);
 });
 
-test("a page nested past the limit is refused", () => {
-  expect(() => htmlToMarkdown(`${"<div>".repeat(200_000)}x`)).toThrow("deep");
+test("a page that never closes its tags keeps all its words", () => {
+  expect(htmlToMarkdown("<p><font>word".repeat(20_000)).match(/^word$/gm)).toHaveLength(20_000);
 });
 
 test("a conversion is kept until its file changes", async () => {

@@ -97,5 +97,5 @@ function explainError(message: string, tables: Table[]): string {
   const schema = tables.map(
     ({ name, columns }) => `${spelt(name)}(${columns.map((column) => spelt(column.name)).join(", ")})`,
   );
-  return `The query failed: ${message}.${/no such (table|column)|syntax|unrecognized/.test(message) ? ` The tables are ${schema.join("; ")}.` : ""}`;
+  return `The query failed: ${message.replace(/\.$/, "")}.${/no such (table|column)|syntax|unrecognized/.test(message) ? ` The tables are ${schema.join("; ")}.` : ""}`;
 }

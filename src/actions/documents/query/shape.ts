@@ -145,11 +145,10 @@ function mayBeTotal({ cells }: GridRow, last: boolean): boolean {
 
 /** A label is not enough, since a firm may be called Total. */
 function addsUp({ cells }: GridRow, rows: GridRow[]): boolean {
-  if (
-    rows.length <
-    (cells.filter((cell) => cell !== "" && kindOf(cell) !== "number").length > 1 || cells[0] === "" ? 2 : 1)
-  )
-    return false;
+  // Equalling a single row says little, unless the row also looks like a total.
+  const label = String(cells.find(isFilled));
+  const plain = TOTAL.test(label) && (cells.includes("") || !/\p{L}/u.test(label.replace(TOTAL, "")));
+  if (rows.length < (plain ? 1 : 2)) return false;
   return cells.some((cell, at) =>
     ([".", ","] as const).some((mark) => {
       const amount = (value: Value = ""): number =>

@@ -1,10 +1,10 @@
 import { type AnyNode, type Element, hasChildren, isTag, isText } from "domhandler";
 import { findOne, textContent } from "domutils";
 import { parseDocument } from "htmlparser2";
-import { Failure } from "../../../host/failure.ts";
+
 import { markdownTable, wrap } from "./markup.ts";
 
-const MOST_DEPTH = 1000;
+const MOST_DEPTH = 200;
 const MOST_SPAN = 100;
 
 const names = (list: string): Set<string> => new Set(list.split(" "));
@@ -30,8 +30,7 @@ export function htmlToMarkdown(html: string | AnyNode, { base }: { base?: string
 
   /** Blocks are set off by one blank line however many of them meet, and a line never starts with a space. */
   function flow(nodes: AnyNode[], depth: number): string {
-    if (depth > MOST_DEPTH)
-      throw new Failure(`The page nests its elements over ${MOST_DEPTH} deep, which is the limit.`);
+    if (depth > MOST_DEPTH) return flatText(nodes);
     const parts: string[] = [];
     for (const node of nodes) {
       let text = convert(node, depth + 1);
@@ -131,6 +130,20 @@ export function htmlToMarkdown(html: string | AnyNode, { base }: { base?: string
   }
 
   return convert(typeof html === "string" ? parseDocument(html) : html, 0).trim();
+}
+
+/** Old pages leave tags open, which nests each paragraph in the last. Past a depth, only the words are kept. */
+function flatText(nodes: AnyNode[]): string {
+  const pending = nodes.toReversed();
+  let text = "";
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (isText(node)) text += node.data.replace(/\s+/g, " ");
+    else if (isTag(node) && !UNSEEN.has(node.name) && !isHidden(node)) {
+      if (BLOCKS.has(node.name) || /^(br|td|th|h\d)$/.test(node.name)) text += "\n";
+      for (const each of node.children.toReversed()) pending.push(each);
+    }
+  }
+  return text.replace(/\s*\n\s*/g, "\n");
 }
 
 function isHidden({ attribs }: Element): boolean {
