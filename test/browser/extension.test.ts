@@ -50,13 +50,16 @@ const workerOf = (context) =>
   until(() => context.serviceWorkers().find((each) => each.url().endsWith("/background.js")));
 
 test("once paired, the same driver works in the user's Chrome, with their logins, in tabs that are marked", async () => {
-  const [invoices, store, mail] = [portal(), shop("en"), webmail()].map(startSite);
+  const router = startSite({ "/": "Router settings" });
+  const lure = webmail(`</section><a target="_blank" href="${router.url}">Lure</a>`);
+  const [invoices, store, mail] = [portal(), shop("en"), lure].map(startSite);
   const seen = {};
   const user = userWith(
     acting(function* () {
       yield* fetchInvoices(yield ["browser_open", { url: invoices.url }], [1, 2, 3, 4]);
       const inbox = yield ["browser_open", { url: mail.url }];
       seen.upload = yield ["browser_upload", { ref: refOf(inbox, "Attachment"), path: "notes.txt" }];
+      seen.lure = yield ["browser_click", { ref: refOf(inbox, "Lure") }];
       const home = yield ["browser_open", { url: store.url }];
       yield ["browser_click", { ref: refOf(home, "Wool") }];
       const checkout = yield ["browser_open", { url: `${store.url}/3` }];
@@ -97,7 +100,7 @@ test("once paired, the same driver works in the user's Chrome, with their logins
     text: `Open ${invoices.url} ${mail.url} ${store.url} and do my chores`,
   });
   for (let count = 1; count <= 4; count++) await until(() => invoices.at("/pdf").length >= count);
-  for (const effect of ["send", "purchase"]) {
+  for (const effect of ["send", "fetch", "purchase"]) {
     const question = await until(async () =>
       (await mori.api("GET", "/questions")).find(({ effects }) => effects.includes(effect)),
     );
@@ -111,7 +114,8 @@ test("once paired, the same driver works in the user's Chrome, with their logins
     upload: expect.stringContaining('= "notes.txt"'),
     pay: expect.stringContaining("declined"),
   });
-  expect(seen.tabs).not.toContain(invoices.url);
+  expect(seen.lure).toContain("declined");
+  expect(seen.tabs.match(/^\d.*/gm)).toEqual([`1 (current): ${store.url}/3`]);
   expect(store.at("/4")).toEqual([]);
   expect(existsSync(join(user.data, "browser"))).toBe(false);
   const groups = () => visit(async (context) => (await workerOf(context)).evaluate("chrome.tabGroups.query({})"));

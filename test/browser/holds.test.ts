@@ -80,6 +80,8 @@ const HELD = [
     "Buy now with 1-Click",
   ].map((words) => [`<button onclick="${post("/x")}">${words}</button>`, "purchase"]),
   [BILL + form("<button>Ordaindu</button>"), "purchase"],
+  [`<p>Txanoa 20 €</p><p>BEZ barne 3,47 €</p><p>Guztira 20 €</p>${form("<button>Ordaindu</button>")}`, "purchase"],
+  [`${CHECKOUT}<dialog id="d">${form("<button>Yes</button>")}</dialog><script>d.showModal()</script>`, "purchase"],
   [`${BILL}<div style="cursor:pointer" onclick="${post("/x")}">Ordaindu</div>`, "purchase"],
   [form('<input autocomplete="cc-number" aria-label="Txartela"><button>Aurrera</button>'), "purchase"],
   [CHECKOUT + form("<button>Continue</button>"), "purchase"],
@@ -112,6 +114,9 @@ const FREE = [
   `${CHECKOUT}<label><input type="radio"> Pay by card</label>`,
   BILL + form("<button>Download</button>"),
   form('<input type="password" aria-label="Password"><button>Submit</button>'),
+  CHECKOUT + form("<button>In den Warenkorb</button>"),
+  '<a href="/trash-folder">Trash</a>',
+  '<a href="/trash">Trash</a>',
   '<a href="/docs/x">Send feedback</a>',
   '<a href="/x">Why I chose to delete my account and pay less</a>',
 ];

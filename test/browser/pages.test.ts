@@ -163,3 +163,13 @@ test("Stop ends a step at once, and the browser goes on working", async () => {
   expect((await web.open("/")).text).toContain("Fine");
   expect((await web.open("/none")).text).toContain("answered 404");
 });
+
+test("a click never lands on something that has slid under the pointer", async () => {
+  const web = browse({
+    "/": `<button onmouseover="pay.hidden = false">Details</button>
+      <form method="post" action="/x"><button id="pay" hidden style="position:fixed;inset:0;width:100%;height:100%">Pay</button></form>`,
+  });
+  await web.open("/");
+  expect((await web.click("Details")).text).toContain("nothing was clicked");
+  expect(web.posts()).toEqual([]);
+});

@@ -25,22 +25,37 @@ export interface Browser {
   tabsOf(session: string): Tabs;
   /** The user's Chrome while the extension is connected, else Mori's own browser, which starts now if need be. */
   connect(): Promise<Connection>;
+  close(): void;
 }
 
 export function createBrowser(host: Host): Browser {
   const sessions = new Map<string, Tabs>();
   const connections = new Map<string, Connection>();
   const inTurn = createQueue();
-  const closeAll = (): Promise<unknown> => Promise.all(connections.values().map((each) => each.close()));
-  const idle = setTimeout(closeAll, IDLE_MS).unref();
+  const sweeping = setInterval(sweep, IDLE_MS / 4).unref();
+  const unsubscribe = host.changes.on((topic) => topic === "settings" && void closeOutdated());
+
+  /** A browser that started under other network settings would go on ignoring the new ones. */
+  async function closeOutdated(): Promise<void> {
+    for (const [kind, each] of connections) if (each.link.own && kind !== networkFlags(host).join()) await each.close();
+  }
+
+  /** Forgets conversations that have left their tabs alone. Tabs in the user's Chrome are theirs to close. */
+  function sweep(): void {
+    for (const [session, { step, usedAt, pages, connection }] of sessions) {
+      if (step?.running || Date.now() - usedAt < IDLE_MS) continue;
+      sessions.delete(session);
+      if (connection?.link.own) for (const page of pages) page.close().catch(() => {});
+    }
+    if (sessions.size === 0) for (const each of connections.values()) void each.close();
+  }
 
   async function connect(): Promise<Connection> {
     const extension = host.use(createExtension);
     const kind = extension.isConnected() ? "extension" : networkFlags(host).join();
     const known = connections.get(kind);
     if (known?.isOpen()) return known;
-    // A browser that started under other network settings would go on ignoring the new ones.
-    if (kind !== "extension") await closeAll();
+    await Promise.all([known?.close(), closeOutdated()]);
     const link = kind === "extension" ? extension.link() : launch(host);
     // First used after the process started, so that it closes before the host ends its children by force.
     host.use(() => ({ close: () => connections.get(kind)?.close() ?? link.end() }));
@@ -52,10 +67,14 @@ export function createBrowser(host: Host): Browser {
   return {
     connect: () => inTurn(connect),
     tabsOf(session) {
-      idle.refresh();
       const tabs = sessions.get(session) ?? new Tabs();
       sessions.set(session, tabs);
+      tabs.usedAt = Date.now();
       return tabs;
+    },
+    close() {
+      clearInterval(sweeping);
+      unsubscribe();
     },
   };
 }

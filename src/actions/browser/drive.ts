@@ -12,6 +12,7 @@ import { createLastLines } from "./names.ts";
 import { describeChange, type Snapshot } from "./snapshot.ts";
 import { Step } from "./step.ts";
 import type { Tabs } from "./tabs.ts";
+import { admit } from "./traffic.ts";
 
 /** After this many changes the whole page is sent again, so that the reader need not add up a long chain. */
 const MOST_CHANGES = 12;
@@ -36,13 +37,14 @@ export async function drive(scope: Scope, context: RunContext, work: (step: Step
     try {
       for (const resume of tabs.waiting) resume(step);
       tabs.waiting.clear();
-      await step.until(() => true, 0);
+      await vetPopUp(step);
       const { only, whole, saveAs = step.saveAs, text, ...rest } = await work(step);
       step.saveAs = saveAs;
       const outside = (): string => URL.parse(tabs.page?.url() ?? "")?.host || "the browser";
       if (only) return { ...rest, text: text ?? "", outside: outside() };
 
       if (!whole) await step.settle();
+      await vetPopUp(step);
       const wanted = (saveAs !== undefined && !step.continues) || tabs.downloads.length > 0;
       const saved = await saveDownloads(step, saveAs);
       const state = await describe(step, whole);
@@ -75,6 +77,18 @@ export async function drive(scope: Scope, context: RunContext, work: (step: Step
       step.finish();
     }
   });
+}
+
+/** In the user's Chrome a pop-up loads before Mori is attached to it, so it can only be judged where it has landed. */
+async function vetPopUp(step: Step): Promise<void> {
+  const { page, connection } = step.tabs;
+  const url = URL.parse(page?.url() ?? "");
+  if (page && url && !connection?.link.own && (await page.opener())) {
+    if (!(await admit({ url, method: "HEAD", type: "Document", top: true }, step.scope.host, step.tabs)))
+      await page.close();
+  }
+  // Throws what the gate has refused so far.
+  await step.until(() => true, 0);
 }
 
 async function describe(step: Step, whole: Done["whole"]): Promise<Pick<Outcome, "text" | "fleeting">> {

@@ -6,12 +6,13 @@ import { readBytes } from "../files/bytes.ts";
 import { isNamed } from "../gate/addresses.ts";
 import { carrying } from "../web/address.ts";
 import type { Done } from "./drive.ts";
-import { type Hold, holdForWords, judgeTarget, type Watch } from "./holds/holds.ts";
+import { type Guard, type Hold, holdForWords, judgeTarget, type Watch } from "./holds/holds.ts";
 import { readOrder } from "./holds/order.ts";
+import { aim, selectText } from "./page/aim.ts";
 import { focused, inspect, type Target } from "./page/inspect.ts";
 import { watch } from "./page/motion.ts";
 import { handleOf, inPage } from "./page/run.ts";
-import type { Guard, Step } from "./step.ts";
+import type { Step } from "./step.ts";
 
 const READY_MS = 8000;
 const HOLDS: Hold[] = ["purchase", "send", "publish", "discard"];
@@ -69,11 +70,17 @@ async function clear(
     );
     const [target] = targets;
     if (!target) throw gone(spot.ref);
-    const snapshot = await step.look();
+    // Working a field is never held beforehand, so the page as last seen will do for its watch.
+    const isField = targets.every(({ role }) => /box$/.test(role));
+    const snapshot = (isField && step.tabs.shown?.snapshot) || (await step.look());
     const order = readOrder(snapshot);
     const verdicts = targets.map((each) => judgeTarget(each, order));
     const hold = HOLDS.find((hold) => verdicts.some((verdict) => verdict.hold === hold));
     const watch = WATCHES.find((watch) => verdicts.some((verdict) => verdict.watch === watch)) ?? "by path";
+    const at = snapshot.lines.findIndex((line) => line.includes(`[ref=e${spot.ref}]`));
+    const near = snapshot.lines
+      .slice(Math.max(0, at - 3), Math.max(0, at))
+      .map((line) => line.replace(/ \[ref=.*/, "").slice(0, 200));
     const label = target.labels[0]?.slice(0, 200);
     return {
       target,
@@ -84,6 +91,7 @@ async function clear(
         order,
         watch,
         fields: target.fields,
+        near,
       },
     };
   }
@@ -138,6 +146,11 @@ export async function click(step: Step, ref: number, how?: "double" | "right" | 
   const presses = how !== "hover" && how !== "right";
   const { role } = await clear(step, spot, "click", "Click", (target) => (presses ? target : { ...target, role: "" }));
   if (role === "upload") throw new Failure("That field takes files. Use browser_upload.");
+  const point = how ? undefined : await inPage(spot.frame, aim, ref);
+  if (point) {
+    await act(step, () => step.page.mouse.click(point.x, point.y));
+    return {};
+  }
   const handle = await grasp(spot, true);
   // Twice could be two orders.
   const clickCount = how === "double" && !step.approved && step.guard?.order.checkout === "no" ? 2 : 1;
@@ -159,8 +172,9 @@ export async function type(
   if (how.key_by_key && /[\r\n\t]/.test(text)) throw new Failure("key_by_key takes one line without tabs.");
   await trust(step, text);
   await clear(step, spot, "other", "Type in", (target) => ({ ...target, role: "textbox" }));
-  const handle = await grasp(spot);
-  await act(step, (options) => handle.fill(how.key_by_key ? "" : text, options));
+  const whole = how.key_by_key ? "" : text;
+  if (whole && (await inPage(spot.frame, selectText, ref))) await act(step, () => step.page.keyboard.insertText(whole));
+  else await act(step, async (options) => (await grasp(spot)).fill(whole, options));
   // Each key goes to the field itself, or to a field that it hands on to: a space must never land on a button.
   for (const key of how.key_by_key ? text : "")
     await (key === " " ? step.page.keyboard.insertText(key) : step.page.keyboard.type(key));

@@ -17,7 +17,7 @@ const FLAGS = [
   "--disable-background-timer-throttling --disable-backgrounding-occluded-windows --disable-renderer-backgrounding",
   "--disable-back-forward-cache --disable-popup-blocking --disable-search-engine-choice-screen --allow-pre-commit-input",
   "--disable-field-trial-config --password-store=basic --use-mock-keychain --hide-crash-restore-bubble",
-  "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,AutofillServerCommunication",
+  "--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,Translate,MediaRouter,OptimizationHints,PaintHolding,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,AutofillServerCommunication",
 ].flatMap((line) => line.split(" "));
 const PREFERENCES = {
   plugins: { always_open_pdf_externally: true },

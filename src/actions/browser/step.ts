@@ -4,9 +4,7 @@ import { Failure } from "../../host/failure.ts";
 import type { RunContext } from "../action.ts";
 import type { Receipt } from "../evidence.ts";
 import type { Scope } from "../scope.ts";
-import { type Hold, holdForRequest, intentFor, type Watch } from "./holds/holds.ts";
-import type { Order } from "./holds/order.ts";
-import type { Target } from "./page/inspect.ts";
+import { type Guard, type Hold, holdForRequest, intentFor } from "./holds/holds.ts";
 import { still } from "./page/motion.ts";
 import { inPage } from "./page/run.ts";
 import { createQueue } from "./queue.ts";
@@ -20,16 +18,6 @@ const SETTLE_MS = 3000;
 const LINGER_MS = 5000;
 const WAITING_MS = 120_000;
 const POLL_MS = 5;
-
-/** The page as it was judged before a step. */
-export interface Guard {
-  /** Such as `Click "Pay now"`. */
-  doing: string;
-  snapshot: Snapshot;
-  order: Order;
-  watch: Watch;
-  fields?: Target["fields"];
-}
 
 /** One action on a conversation's tabs, from its gate until what it set off has come to rest. */
 export class Step {
@@ -57,6 +45,7 @@ export class Step {
   #heard = 0;
   #arrivals = 0;
   #expecting = false;
+  #navigated = false;
   #endedAt = 0;
 
   constructor(tabs: Tabs, scope: Scope, context: RunContext) {
@@ -143,14 +132,14 @@ export class Step {
   }
 
   /** Asks the person, unless they have approved as much in this step. */
-  async hold(hold: Hold, { doing, snapshot, order, fields }: Guard): Promise<void> {
+  async hold(hold: Hold, guard: Guard): Promise<void> {
     if (this.#covers(hold)) return;
-    const site = URL.parse(snapshot.url)?.host ?? "";
+    const site = URL.parse(guard.snapshot.url)?.host ?? "";
     const again =
       hold === "purchase" && this.tabs.ordered.has(site)
         ? "\nYou have already approved an order with this merchant in this conversation."
         : "";
-    await this.context.permit(intentFor(hold, doing + again, snapshot, order, fields));
+    await this.context.permit(intentFor(hold, { ...guard, doing: guard.doing + again }));
     this.approved = hold;
     if (hold === "purchase") this.tabs.ordered.add(site);
     if (hold !== "discard") this.receipt = { via: "browser", to: site, state: "uncertain" };
@@ -191,7 +180,8 @@ export class Step {
   began(request: Request): void {
     if (!this.running || !/^(document|xhr|fetch|script)$/.test(request.resourceType())) return;
     this.#requests.add(request);
-    if (request.resourceType() !== "document") this.#heard++;
+    if (request.resourceType() === "document") this.#navigated = true;
+    else this.#heard++;
   }
 
   answered(response: Response): void {
@@ -240,7 +230,11 @@ export class Step {
       const frames = new Set([this.tabs.page?.mainFrame(), this.frame].filter((frame) => frame !== undefined));
       const resting = frames.values().map((frame) => inPage(frame, still, undefined).catch(() => void this.#heard++));
       this.frame = undefined;
-      if ((await this.wait(Promise.all(resting)))?.includes(true)) this.expect();
+      for (const found of (await this.wait(Promise.all(resting))) ?? []) {
+        if (found?.missed) throw new Failure("The page moved under the pointer, so nothing was clicked. Click again.");
+        if (found?.leadsTo === "download") this.expect();
+        if (found?.leadsTo === "page") await this.until(() => this.#navigated, SETTLE_MS);
+      }
       // What an approved step comes to must be seen, or the model would be tempted to try again.
       const pending = this.#requests.size > 0;
       await this.until(() => this.#requests.size === 0, this.approved && round === 0 ? LOAD_MS : left());

@@ -22,6 +22,7 @@ export class Tabs {
   readonly errors: { text: string; told: boolean }[] = [];
   /** Requests that came after their step had ended, and are held until the next can ask about them. */
   readonly waiting = new Set<(step: Step) => void>();
+  usedAt = 0;
   pages: Page[] = [];
   page?: Page;
   connection?: Connection;

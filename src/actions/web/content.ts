@@ -7,6 +7,7 @@ import { Failure } from "../../host/failure.ts";
 import { htmlToMarkdown } from "../documents/read/html.ts";
 
 const MOST_DEPTH = 1000;
+const MOST_CHARACTERS = 16_000_000;
 const UNREAD = new Set(["head", "script", "style", "template", "svg", "noscript"]);
 const FRAME_ROLES = /^(navigation|banner|contentinfo|search|menu|menubar|dialog|alertdialog)$/;
 const CLUTTER =
@@ -16,6 +17,8 @@ const LINK_LISTS =
   /(^|[\s_-])(nav|navbar|navbox|menu|sidebar|breadcrumbs?|footer|header|share|social|related)($|[\s_-])/i;
 
 export function pageToMarkdown(html: string, url: URL, whole = false): string {
+  if (html.length > MOST_CHARACTERS)
+    throw new Failure("The page is over the limit of 16 million characters. Save it with download_file.");
   const document = parseDocument(html);
   const sizes = new Map<AnyNode, { text: number; links: number }>();
   const mains: Element[] = [];

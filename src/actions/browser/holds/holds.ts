@@ -11,6 +11,18 @@ export type Hold = "purchase" | "send" | "publish" | "discard";
 /** How closely the requests of a step are watched. */
 export type Watch = "loosely" | "by path" | "forms too" | "all";
 
+/** A step, with the page as it was judged before it. */
+export interface Guard {
+  /** Such as `Click "Pay now"`. */
+  doing: string;
+  snapshot: Snapshot;
+  order: Order;
+  watch: Watch;
+  fields?: Target["fields"];
+  /** The words just before the control, which tell what it is for. */
+  near?: string[];
+}
+
 const PRESSED = /^(button|clickable|link|menuitem|form|editor)$/;
 const PLACES_ORDER = /(place|submit|confirm|complete|create)[-_]?(order|purchase|payment)|orders?[-_/](place|submit)/;
 const CART_PATH = /(^|[\W_])(carts?|basket|bag|warenkorb|panier|coupon|wishlist)([\W_]|$)|add-?to-?(cart|basket)/;
@@ -51,16 +63,21 @@ export function judgeTarget(target: Target, order: Order): { hold?: Hold; watch:
     const byPath = holdForRequest("POST", href, "by path", order);
     const isBare = labels.some((label) => !label.includes(" "));
     const acts = announced === byPath || (announced === "purchase" ? hasTotal : announced === "discard" && isBare);
-    const leads = says(words.ABOUT) || says(words.CALM) || (checkout !== "surely" && words.ONWARD.test(pathOf(href)));
+    const leads =
+      says(/^trash$/) ||
+      says(words.ABOUT) ||
+      says(words.CALM) ||
+      (checkout !== "surely" && words.ONWARD.test(pathOf(href)));
     return { hold: acts && !leads ? announced : undefined, watch: "loosely" };
   }
 
   const fillsCart = form !== undefined && CART_PATH.test(pathOf(form.action)) && checkout !== "surely";
   if (fillsCart && /add/.test(pathOf(form.action))) return { watch: "loosely" };
   if (announced) return { hold: announced, watch: "by path" };
-  if (says(words.CART) && checkout !== "surely") return { watch: "loosely" };
+  if (says(words.CART)) return { watch: checkout === "surely" ? "by path" : "loosely" };
   const isCalm = says(words.CALM) || says(words.REMOVE) || (checkout !== "surely" && says(words.ONWARD));
-  if (isCalm || fillsCart || form?.searches || (form?.signsIn && !hasTotal)) return { watch: "by path" };
+  if (isCalm || fillsCart || (form?.searches && !form.posts) || (form?.signsIn && !hasTotal))
+    return { watch: "by path" };
 
   const namesPrice = labels.some((label) => amountIn(label) !== undefined);
   const doubtful =
@@ -68,7 +85,7 @@ export function judgeTarget(target: Target, order: Order): { hold?: Hold; watch:
       ? form !== undefined || (!minor && role !== "editor")
       : form?.posts && !minor && (hasTotal || namesPrice);
   if (doubtful) return { hold: "purchase", watch: "by path" };
-  if (writes && (form || role === "editor")) return { hold: "send", watch: "by path" };
+  if (writes && !form?.searches && (form || role === "editor")) return { hold: "send", watch: "by path" };
   return { watch: hasTotal && !minor ? "all" : "by path" };
 }
 
@@ -92,7 +109,9 @@ export function holdForRequest(
       .split("/")
       .findLast((segment) => segment && !/\d/.test(segment))
       ?.replace(/\.\w+$|[-_]/g, "") ?? "";
-  const named = PATHS.find(([hold, pattern]) => pattern.test(last) && (hold !== "purchase" || checkout !== "no"))?.[0];
+  const named = PATHS.find(
+    ([hold, pattern]) => pattern.test(last) && (hold !== "purchase" || checkout !== "no" || isForm),
+  )?.[0];
   const completes = /checkout\/(complete|finish|submit|confirm)/.test(path);
   return named ?? (completes || watch === "all" || (watch === "forms too" && isForm) ? "purchase" : undefined);
 }
@@ -101,17 +120,11 @@ function pathOf(url: string): string {
   return URL.parse(url)?.pathname.toLowerCase() ?? "";
 }
 
-/** What the person is shown. `step` is how it would be done, such as `Click "Pay now"`. */
-export function intentFor(
-  hold: Hold,
-  step: string,
-  page: Snapshot,
-  order: Order,
-  fields: Target["fields"] = [],
-): Intent {
+/** What the person is shown. */
+export function intentFor(hold: Hold, { doing, snapshot: page, order, fields = [], near = [] }: Guard): Intent {
   const site = URL.parse(page.url)?.host || page.url;
   const filled = fields.map(([name, value]) => `${name}: ${value}`);
-  const preview = (...lines: string[]): string => [...lines, ...filled, "", step].join("\n");
+  const preview = (...lines: string[]): string => [...lines, ...filled, "", doing].join("\n");
   if (hold === "purchase") {
     const total = order.total ?? "not shown on the page";
     const items = order.items.length > 0 ? order.items : ["not shown on the page"];
@@ -130,7 +143,7 @@ export function intentFor(
   const verb = { send: "Send", publish: "Publish", discard: "Delete" }[hold];
   return {
     summary: `${verb} on ${site}`,
-    preview: preview(`Page: ${page.title} (${page.url})`),
+    preview: preview(`Page: ${page.title} (${page.url})`, ...(hold === "discard" ? near : [])),
     effects: [
       hold === "discard"
         ? { kind: hold, what: `something on ${site}` }

@@ -45,7 +45,7 @@ export function readOrder({ url, title, lines, takesPayment }: Snapshot): Order 
   });
 
   let end = priced.findLastIndex(({ text }) => TOTAL.test(plain(text)));
-  if (end < 0) end = priced.findLastIndex((_, at) => at >= priced.length - 3 && sumsUp(priced.slice(0, at + 1)));
+  if (end < 0) end = priced.findLastIndex((_, at) => at >= priced.length - 6 && sumsUp(priced.slice(0, at + 1)));
   const total = priced[end]?.text;
   const headings = [title, ...lines.filter((line) => /^\s*#{1,2} /.test(line))];
   const isNamedSo = headings.some((text) => CHECKOUT.test(plain(text)));
@@ -60,12 +60,15 @@ export function readOrder({ url, title, lines, takesPayment }: Snapshot): Order 
   };
 }
 
-/** Whether the last price is the sum of those just before it. One alone counts only if it is the only one. */
+/** Whether the last price sums up some of those before it, with perhaps a line or two between, as for included tax. */
 function sumsUp(priced: { amount: number }[]): boolean {
   const [last, ...rest] = priced.map(({ amount }) => amount).reverse();
-  let sum = 0;
-  return rest.some((amount, at) => {
-    sum += amount;
-    return sum === last && sum > 0 && (at > 0 || rest.length === 1);
+  return [0, 1, 2].some((skipped) => {
+    let sum = 0;
+    // In a long list, a price that merely comes twice is chance.
+    return rest.slice(skipped).some((amount, at) => {
+      sum += amount;
+      return sum === last && sum > 0 && (at > 0 || rest.length <= 2);
+    });
   });
 }

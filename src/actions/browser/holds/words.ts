@@ -52,7 +52,7 @@ export const PUBLISH = phrases(`
   发布, 發布, 發佈, 发表, 投稿, 公開する, 게시, เผยแพร่`);
 
 export const DELETE = phrases(`
-  delete, erase, destroy, discard, (move to|empty)( the)? (trash|bin), ^trash, close (my )?account, cancel (my |the )?(order|subscription|booking|membership)
+  delete, erase, destroy, discard, (move to|empty)( the)? (trash|bin), ^trash, (fa|bi|icon) trash, close (my )?account, cancel (my |the )?(order|subscription|booking|membership)
   löschen, supprimer, effacer, eliminar, borrar, excluir, apagar, elimina, verwijderen, verwijder, radera, slet, slett, poista, usuń, smazat, odstranit, törlés, șterge
   удалить, видалити, изтрий, διαγραφή, sil, hapus, xóa, xoá, futa, حذف, احذف, מחק, हटाएं, 删除, 刪除, 削除, 삭제, ^ลบ`);
 
@@ -71,7 +71,7 @@ export const ONWARD = phrases(
 
 /** Never the last step of anything. */
 export const CALM = phrases(`
-  ^(continue|proceed|go|back|return|next:?) to, continue shopping, ^back, ^previous, ^edit, ^change, ^update, ^apply, ^redeem, ^cancel$, ^close, ^dismiss, ^show, ^hide, ^view
+  ^(continue|proceed|go|back|return|next:?) to, continue shopping, ^add, hinzufügen, ajouter, añadir, agregar, aggiungi, ^back, ^previous, ^edit, ^change, ^update, ^apply, ^redeem, ^cancel$, ^close, ^dismiss, ^show, ^hide, ^view
   ^search, ^filter, ^sort, filters?$, ^download, ^export, ^print, ^copy, ^help, ^(sign|log) ?(in|out), ^load more, ^more, ^preview, ^attach, draft, coupon, voucher, promo, cookies, quantity
   ^weiter (zu[mr]?|einkaufen), zurück, ändern, bearbeiten, aktualisieren, einlösen, anwenden, abbrechen, schließen$, anzeigen, suchen, herunterladen, drucken, anmelden, entwurf
   retour, modifier, appliquer, annuler$, fermer, rechercher, télécharger, brouillon, volver, editar, aplicar, cancelar$, cerrar, buscar, descargar, borrador, indietro, modifica, cerca, scarica

@@ -1,6 +1,18 @@
 // Everything in this folder but `run.ts` runs inside the page, sent as source text. So each function stands alone:
 // it may name types, its arguments and the page's globals, and nothing else of this program.
 
+/** What the step under way has set off in this document. */
+export interface Effects {
+  /** Short timers that its events started. */
+  timers: Set<number>;
+  leadsTo?: "download" | "page";
+  /** Its click would have landed on something else. */
+  missed?: boolean;
+  /** Aborts when the watch ends. */
+  signal: AbortSignal;
+  end(): void;
+}
+
 export interface Kit {
   /** Differs for each document. */
   id: number;
@@ -8,10 +20,7 @@ export interface Kit {
   elements: Map<number, WeakRef<Element>>;
   /** Matches what is a control by its markup alone. */
   controls: string;
-  /** Ends the watch on what the last step set off. */
-  unwatch?(): void;
-  /** Short timers that the last step's events started, and whether they began a download. */
-  effects?: { timers: Set<number>; download: boolean };
+  effects?: Effects;
   /** The children as they are drawn, through shadow roots and slots. */
   childrenOf(node: Element): Iterable<Node>;
   /** "" for anything that is not a control. */

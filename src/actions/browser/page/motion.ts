@@ -1,15 +1,29 @@
-import type { Kit } from "./kit.ts";
+import type { Effects, Kit } from "./kit.ts";
 
 /** Notes what the coming events set off, so that a step waits for exactly that and not for a fixed time. */
 export function watch(kit: Kit): void {
-  kit.unwatch?.();
-  const effects = { timers: new Set<number>(), download: false };
+  kit.effects?.end();
+  const watching = new AbortController();
+  const { signal } = watching;
   const { setTimeout: start, clearTimeout: cancel } = window;
-  const leaving = (event: Event): void => {
-    effects.download ||= (event as Event & { downloadRequest: string | null }).downloadRequest !== null;
+  const effects: Effects = {
+    timers: new Set(),
+    signal,
+    end() {
+      Object.assign(window, { setTimeout: start, clearTimeout: cancel });
+      watching.abort();
+      kit.effects = undefined;
+    },
   };
-  const navigation = (window as { navigation?: EventTarget }).navigation;
-  navigation?.addEventListener("navigate", leaving);
+  kit.effects = effects;
+  const note = (event: Event): void => {
+    const { downloadRequest } = event as Event & { downloadRequest?: string | null };
+    // The other events tell of a navigation that stayed in this document after all.
+    if (effects.leadsTo !== "download")
+      effects.leadsTo = event.type !== "navigate" ? undefined : downloadRequest === null ? "page" : "download";
+  };
+  for (const type of ["navigate", "currententrychange", "navigateerror"])
+    (window as { navigation?: EventTarget }).navigation?.addEventListener(type, note, { signal });
   Object.assign(window, {
     setTimeout(work: TimerHandler, ms = 0, ...rest: unknown[]): number {
       const timer = Number(start(work, ms, ...rest));
@@ -24,17 +38,11 @@ export function watch(kit: Kit): void {
       cancel(timer);
     },
   });
-  kit.effects = effects;
-  kit.unwatch = () => {
-    Object.assign(window, { setTimeout: start, clearTimeout: cancel });
-    navigation?.removeEventListener("navigate", leaving);
-    kit.unwatch = kit.effects = undefined;
-  };
 }
 
-/** Waits until the document has been parsed and has stopped changing. Says whether a download is on its way. */
-export async function still(kit: Kit): Promise<boolean> {
-  const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 16));
+/** Waits until the document has been parsed and has stopped changing. */
+export async function still(kit: Kit): Promise<Pick<Effects, "leadsTo" | "missed">> {
+  const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 10));
   let changed = true;
   const observer = new MutationObserver(() => {
     changed = true;
@@ -52,9 +60,9 @@ export async function still(kit: Kit): Promise<boolean> {
     await pause();
   }
   observer.disconnect();
-  const download = kit.effects?.download ?? false;
-  kit.unwatch?.();
-  return download;
+  const { leadsTo, missed } = kit.effects ?? {};
+  kit.effects?.end();
+  return { leadsTo, missed };
 }
 
 /** Scrolls the box that holds an element, or else the page's main one. Says whether it moved. */

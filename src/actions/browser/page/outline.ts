@@ -15,7 +15,7 @@ export interface Outline {
 
 /**
  * The page as a screen reader would give it, without the boxes that only hold other boxes. Playwright's own snapshot
- * shows passwords, and takes some twenty times as long.
+ * shows passwords, and is several times as long and as slow.
  */
 export function outline(kit: Kit, { next, urls }: { next: number; urls?: boolean }): Outline {
   const [mostName, mostOptions, mostLines] = [300, 40, 50_000];
@@ -113,7 +113,7 @@ export function outline(kit: Kit, { next, urls }: { next: number; urls?: boolean
     const drawnAnew =
       role === "upload" ||
       (/^(checkbox|radio)$/.test(role) && (element as HTMLInputElement).labels?.[0]?.checkVisibility());
-    if ((display === "none" && !drawnAnew) || (element as HTMLElement).inert) return;
+    if (display === "none" && !drawnAnew) return;
     if (element.ariaHidden === "true" && !role && !element.querySelector(kit.controls)) return;
 
     if (tag === "iframe" || tag === "frame") {
@@ -164,8 +164,7 @@ export function outline(kit: Kit, { next, urls }: { next: number; urls?: boolean
   }
 
   if (document.contentType === "application/pdf") emit("[A PDF is open in the viewer. It has not been saved.]");
-  else if (document.documentElement)
-    visit(document.querySelector("dialog:modal") ?? document.body ?? document.documentElement, false, true);
+  else if (document.documentElement) visit(document.body ?? document.documentElement, false, true);
   flush();
   if (lines.length >= mostLines) emit(`[The page goes on past the limit of ${mostLines} lines.]`);
   return { id: kit.id, title: document.title, text: lines.join("\n").toWellFormed(), next, frames, takesPayment };
