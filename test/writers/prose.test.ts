@@ -165,7 +165,7 @@ test.each([
   [{ path: "a.txt", markdown: "x" }, "cannot be named a.txt"],
   [{ path: "a.pdf" }, "Give either markdown"],
   [{ path: "a.pdf", markdown: "| a |\n|-|\n| 1 | 2 |" }, "more cells than its header"],
-  [{ path: "a.pdf", markdown: `${">".repeat(40)} deep` }, "nest at most"],
+  [{ path: "a.pdf", markdown: `${">".repeat(12)} deep` }, "nest at most"],
   [{ path: "a.pdf", markdown: `|${" 123456789 |".repeat(20)}\n|${"-|".repeat(20)}` }, "too wide"],
 ])("%j is refused with its cause", async (input, cause) => {
   expect(await refused(newUser(), "create_pdf", input)).toContain(cause);

@@ -79,6 +79,13 @@ test("a paragraph that loses its text goes, and the next keeps its own format", 
   expect(xml()).toContain(`<w:body>${p('<w:pPr><w:jc w:val="right"/></w:pPr>', r("Two."))}<w:sectPr>`);
 });
 
+test("a paragraph is added after the last one, with that one's format", async () => {
+  const { edit, xml } = withDocument(p('<w:pPr><w:jc w:val="right"/></w:pPr>', r("One.")));
+  await edit("One.\n", "One.\nTwo.\n");
+  expect(accepted(xml())).toBe("One.\nTwo.\n");
+  expect(xml().match(/"right"/g)).toHaveLength(2);
+});
+
 test("a document that tracks changes has them tracked, also inside an earlier insertion", async () => {
   const earlier = `<w:ins w:id="40" w:author="Legal" w:date="2026-01-01T00:00:00Z">${r("very late fees")}</w:ins>`;
   const { edit, xml } = withDocument(

@@ -200,8 +200,8 @@ test("a result that cannot be recomputed is removed, not left stale", async () =
       formula("D1", "SUM(Budget:Notes!B2)", 100),
     ]),
   });
-  expect(await edit(user, { cells: { B2: 5 } })).toContain("Left 3 formulas");
-  expect(sheet(user, 2).match(/<v>.*?<\/v>/g)).toEqual(["<v>9</v>"]);
+  expect(await edit(user, { cells: { B2: 5 } })).toContain("Left 2 formulas");
+  expect(sheet(user, 2).match(/<v>.*?<\/v>/g)).toEqual(["<v>9</v>", "<v>5</v>"]);
   expect(partOf(user, "b.xlsm", "xl/workbook.xml")).toContain('</definedNames><calcPr fullCalcOnLoad="1"/>');
 });
 

@@ -33,6 +33,8 @@ export type Block =
   | Figure;
 
 export function parseMarkdown(markdown: string): Block[] {
+  // The parser recurses for each level, so absurd depth must not reach it.
+  if (/^( *(>|[-*+] )){100}/m.test(markdown)) throw tooDeep();
   return toBlocks(Lexer.lex(markdown, { gfm: true, breaks: true }), 0);
 }
 
@@ -71,8 +73,12 @@ export function toTable(rows: Run[][][], given: (Align | null)[] = []): Table {
   return { kind: "table", rows, align };
 }
 
+function tooDeep(): Failure {
+  return new Failure(`Lists and quotes nest at most ${MOST_DEPTH} deep. Flatten them.`);
+}
+
 function toBlocks(tokens: Token[], depth: number): Block[] {
-  if (depth > MOST_DEPTH) throw new Failure(`Lists and quotes nest at most ${MOST_DEPTH} deep. Flatten them.`);
+  if (depth > MOST_DEPTH) throw tooDeep();
   return (tokens as MarkedToken[]).flatMap((token): Block | Block[] => {
     switch (token.type) {
       case "heading":

@@ -4,6 +4,8 @@ import { Failure } from "../../../host/failure.ts";
 import { count, type Draft } from "../draft.ts";
 import { address, type Book, type Cell, sameName } from "../edit/formulas/book.ts";
 import { calculate } from "../edit/formulas/calculate.ts";
+import { repack } from "../edit/pack.ts";
+import { openPackage } from "../office/package.ts";
 import { keptAsText, looksComputable, storedText, type Typed, toFormat, toTyped } from "./cells.ts";
 import { COLOR, OFFICE_FONT, sum } from "./design.ts";
 import type { ColumnInput, SheetInput } from "./specs.ts";
@@ -50,8 +52,10 @@ export async function createXlsx({ sheets: given }: { sheets: SheetInput[] }): P
   workbook.creator = workbook.lastModifiedBy = "Mori";
   workbook.calcProperties.fullCalcOnLoad = results.values().some((value) => value === undefined);
   for (const sheet of sheets) addSheet(workbook, sheet);
+  // Its own compression takes several times as long as `repack`'s.
+  const stored = new Uint8Array(await workbook.xlsx.writeBuffer({ zip: { compression: "STORE" } as never }));
   return {
-    bytes: new Uint8Array(await workbook.xlsx.writeBuffer()),
+    bytes: repack(openPackage(stored, "The workbook"), new Map()),
     about: sheets.map(({ name, rows }) => `${name} with ${count(rows, "row")}`).join(", "),
     texts: cells.flatMap(({ value }) => (typeof value === "string" ? value : [])),
     notes: [...notes, ...keptAsText(doubtful)],
@@ -149,7 +153,8 @@ function addSheet(workbook: ExcelJS.Workbook, { name, columns, cells, rows }: Sh
   if (columns.length > 0) {
     sheet.getRow(1).height = columns.some(({ header, width = WIDEST }) => lengthOf(header) > width - 3) ? 36 : 22;
     sheet.autoFilter = `A1:${address({ row: Math.max(1, rows), column: columns.length - 1 })}`;
-    sheet.pageSetup.printTitlesRow = "1:1";
+    // The library does not escape an apostrophe here.
+    if (!name.includes("'")) sheet.pageSetup.printTitlesRow = "1:1";
   }
   Object.assign(sheet.pageSetup, {
     fitToPage: true,

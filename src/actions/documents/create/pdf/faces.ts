@@ -3,24 +3,24 @@ import { create, type Font, type GlyphRun, openSync } from "@cantoo/fontkit";
 import { fdir } from "fdir";
 import { Failure } from "../../../../host/failure.ts";
 import { type Asset, readAsset } from "../assets.ts";
+import { sum } from "../design.ts";
 import type { Run } from "../markdown.ts";
 
 /** System fonts that are likely to have a missing character, and so are tried first. */
 const LIKELY =
   /NotoSansCJK|SourceHanSans|PingFang|Hiragino|AppleSDGothic|msyh|YuGoth|malgun|Nirmala|Arial Unicode|NotoSans\w+-Regular/i;
 const BOLD = /bold|bd\./i;
-/** These would swap in other glyphs for plain characters, which then copy wrongly. */
-const PLAIN = { liga: false, calt: false, ccmp: false, frac: false, numr: false, dnom: false };
-/** Digits of one width line up in columns, and kerning would tuck a decimal point under a 7. */
-const FIGURES = { ...PLAIN, tnum: true, kern: false };
+/** Digits of one width line up in columns. The rest would swap in glyphs that copy wrongly. */
+const FIGURES = { tnum: true, kern: false, calt: false, ccmp: false, frac: false, numr: false, dnom: false };
 const AMOUNT = /^\P{L}*\d\P{L}*$/u;
+/** Letters that need no shaping. Like Word, Mori does not kern them, which would take most of the time. */
 const SIMPLE = /^[ -\u02ff\u0370-\u0482\u048a-\u052f\u2010-\u2027]*$/;
 
 /** A stretch of text as one font draws it. */
 export interface Shape {
   text: string;
   face: Face;
-  run: GlyphRun;
+  run: Pick<GlyphRun, "glyphs" | "positions">;
   /** In ems. */
   width: number;
 }
@@ -115,6 +115,17 @@ function openSystemFace(path: string, manner: RegExp, used: Set<Face>): Face | u
   }
 }
 
+function layOut(font: Font, text: string, rightToLeft: boolean): Shape["run"] {
+  const isAmount = text.length < 30 && AMOUNT.test(text);
+  if (isAmount || rightToLeft || !SIMPLE.test(text))
+    return font.layout(text, isAmount ? { ...FIGURES } : {}, null, null, rightToLeft ? "rtl" : "ltr");
+  const glyphs = font.glyphsForString(text);
+  return {
+    glyphs,
+    positions: glyphs.map(({ advanceWidth }) => ({ xAdvance: advanceWidth, yAdvance: 0, xOffset: 0, yOffset: 0 })),
+  };
+}
+
 function toFace(font: Font, used: Set<Face>): Face {
   const shapes = new Map<string, Shape>();
   const face: Face = {
@@ -125,9 +136,8 @@ function toFace(font: Font, used: Set<Face>): Face {
       const key = rightToLeft ? `\u200f${text}` : text;
       let shape = shapes.get(key);
       if (!shape) {
-        const features = text.length < 30 && AMOUNT.test(text) ? FIGURES : SIMPLE.test(text) ? PLAIN : {};
-        const run = font.layout(text, { ...features }, null, null, rightToLeft ? "rtl" : "ltr");
-        shape = { text, face, run, width: run.advanceWidth / font.unitsPerEm };
+        const run = layOut(font, text, rightToLeft);
+        shape = { text, face, run, width: sum(run.positions?.map(({ xAdvance }) => xAdvance) ?? []) / font.unitsPerEm };
         shapes.set(key, shape);
         used.add(face);
       }

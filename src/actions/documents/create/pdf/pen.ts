@@ -1,4 +1,3 @@
-import type { GlyphRun } from "@cantoo/fontkit";
 import { type PDFDocument, type PDFFont, PDFHexString, type PDFRef } from "pdf-lib";
 import { COLOR } from "../design.ts";
 import type { Face, Faces, Shape } from "./faces.ts";
@@ -27,7 +26,7 @@ export async function openPen(document: PDFDocument, faces: Faces): Promise<Pen>
   const embedded = new Map<Face, { name: string; font: PDFFont }>();
   const fonts: Pen["fonts"] = {};
   const encoded = new Map<Shape, Glyphs[]>();
-  let shaped: GlyphRun;
+  let shaped: Shape["run"];
   for (const face of faces.used) {
     // pdf-lib would parse the font and shape each word again, with no say in its direction.
     document.registerFontkit({

@@ -1,6 +1,6 @@
 // What the ranges, names and table columns in a formula stand for.
 import { parseA1Ref, parseStructRef } from "@borgar/fx/xlsx";
-import { type Area, type Book, holds, LAST_COLUMN, LAST_ROW, type Position, sameName } from "./book.ts";
+import { type Area, type Book, holds, LAST_COLUMN, LAST_ROW, type Position, sameName, toArea } from "./book.ts";
 
 function sheetIndex(name: string | undefined, at: Position, book: Book): number {
   return name ? book.sheets.findIndex((sheet) => sameName(sheet.name, name)) : at.sheet;
@@ -12,6 +12,16 @@ export function rangeArea(text: string, at: Position, book: Book): Area | undefi
   const { top, left, bottom, right } = reference.range;
   const sheet = sheetIndex(reference.sheetName, at, book);
   return { sheet, top: top ?? 0, left: left ?? 0, bottom: bottom ?? LAST_ROW, right: right ?? LAST_COLUMN };
+}
+
+/** The same cells on each sheet of a span such as Jan:Dec!B2. */
+export function spannedAreas(text: string, at: Position, book: Book): Area[] {
+  const [, first, last, range = ""] = /^'?([^:[]+):(.+?)'?!([^!]+)$/.exec(text) ?? [];
+  const [from = -1, to = -1] = [first, last].map((name) =>
+    name ? sheetIndex(name.replaceAll("''", "'"), at, book) : -1,
+  );
+  const area = toArea(range, from);
+  return area && from >= 0 ? Array.from({ length: to - from + 1 }, (_, i) => ({ ...area, sheet: from + i })) : [];
 }
 
 export function definitionOf(text: string, at: Position, book: Book): string | undefined {

@@ -1,6 +1,6 @@
 import { isRange, type Token, tokenize } from "@borgar/fx/xlsx";
 import type { Area, Book, Position } from "./book.ts";
-import { definitionOf, rangeArea, tableArea } from "./references.ts";
+import { definitionOf, rangeArea, spannedAreas, tableArea } from "./references.ts";
 import { type Term, type Translation, translate } from "./translate.ts";
 
 const MOST_NAME_DEPTH = 8;
@@ -32,9 +32,19 @@ export function resolve(formula: string, at: Position, book: Book): Resolved {
   function expand(tokens: Token[], depth: number): void {
     for (const token of tokens) {
       const { type, value } = token;
-      // In a name, a relative reference moves with the cell that uses the name. Jan:Dec!B2 spans sheets.
+      // In a name, a relative reference moves with the cell that uses the name.
       const moves = depth > 0 && !/(^|!)(\$[A-Z]+|\$\d+|:)+$/i.test(value);
-      if (isRange(token)) refer(moves ? undefined : rangeArea(value, at, book), token, !value.includes("["));
+      const spanned = isRange(token) && !moves ? spannedAreas(value, at, book) : [];
+      if (spanned.length > 0)
+        terms.push(
+          ...spanned
+            .flatMap((area) => [
+              { type: "operator", value: "," },
+              { type, value: "", area },
+            ])
+            .slice(1),
+        );
+      else if (isRange(token)) refer(moves ? undefined : rangeArea(value, at, book), token, !value.includes("["));
       else if (type === "structured") refer(tableArea(value, at, book), token, true);
       else if (type === "func") terms.push({ type, value: functionName(token) });
       else if (type === "range_named" && !value.startsWith("_xlpm.")) {

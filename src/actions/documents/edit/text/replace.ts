@@ -31,7 +31,11 @@ export function replaceText({ all, track, ...given }: TextEdit): Draft {
   const switched =
     isWord && file.related(file.main, "settings").map((part) => child(file.xml(part), "trackRevisions"))[0];
   const tracked = track ?? Boolean(switched && !/^(0|false|off)$/.test(switched.attributes.val ?? ""));
-  const [old, fresh] = [asParagraphs(given.old), asParagraphs(given.fresh)];
+  // What follows a last line end may be another table cell, or nothing.
+  const bothEnd = given.old.endsWith("\n") && given.fresh.endsWith("\n");
+  const [old = "", fresh = ""] = [given.old, given.fresh].map((text) =>
+    asParagraphs(text).slice(0, bothEnd ? -1 : undefined),
+  );
   const { found, total } = find(revision, old, all);
 
   const stamp = tracked ? stamper(revision) : undefined;

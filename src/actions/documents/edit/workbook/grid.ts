@@ -70,7 +70,8 @@ export function openGrid(markup: Markup, sheet: number, strings: () => string[])
     const broken = new Set(all.filter(({ changed }) => changed && changed !== "result").map(({ group }) => group));
     for (const cell of all)
       if (cell.group && broken.has(cell.group) && cell.changed !== "content") cell.changed = "formula";
-    if (!all.some(({ changed }) => changed)) return;
+    const hasMoved = ({ row, element }: Line): boolean => Number(element?.attributes.r ?? row + 1) !== row + 1;
+    if (!all.some(({ changed }) => changed) && !lines.values().some(hasMoved)) return;
     const ordered = [...lines.values()].sort((a, b) => a.row - b.row);
     markup.replace(
       data,

@@ -41,6 +41,14 @@ export function findRoom(book: Editing, sheet: Sheet, rows: number, given?: numb
     .values()
     .reduce((most, line) => (line.row <= end && !isFree(line) ? Math.max(most, line.row) : most), -1);
   const after = given ?? last;
+  if (
+    given === undefined &&
+    lines.get(last)?.cells.some(({ value }) => /^(grand |sub)?totals?:?$/i.test(`${value}`.trim()))
+  ) {
+    throw new Failure(
+      `Row ${last + 1} of ${sheet.name} is a total that sums no range. Set after_row, then set the total's cells.`,
+    );
+  }
   // A blank row that sets the data apart from what follows stays blank.
   const isLast = !lines.values().some((line) => line.row > after && !isFree(line));
   let at = after + 1;
