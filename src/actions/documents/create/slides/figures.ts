@@ -87,7 +87,11 @@ export function addChart(
     [`${part}Color`, COLOR.muted],
   ]);
   // The library leaves a zero out of the chart's workbook, unless it is text.
-  const data = series.map(({ name, values }) => ({ name, labels, values: values.map((value) => (value === 0 ? "0" : value)) as number[] }));
+  const data = series.map(({ name, values }) => ({
+    name,
+    labels,
+    values: values.map((value) => (value === 0 ? "0" : value)) as number[],
+  }));
   slide.addChart(bars ? "bar" : type, data, {
     ...inches(box),
     ...Object.fromEntries(fonts),
