@@ -29,6 +29,7 @@ if (!process.argv.includes("--assets")) {
       autoloadDotenv: false,
       autoloadBunfig: false,
       trim: true,
+      jitPolicy: 8,
     } as Bun.CompileBuildOptions,
   });
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { abortable } from "../host/abortable.ts";
 import { Failure } from "../host/failure.ts";
 import { type Action, defineAction } from "./action.ts";
 import { toolSpec } from "./registry.ts";
@@ -16,9 +17,9 @@ export const findTools = defineAction({
   plan: ({ query }, { actions }) => ({
     summary: `Find tools for "${query}"`,
     effects: [],
-    async run() {
+    async run({ signal }) {
       const advertised = new Set(actions.advertised());
-      const ranked = rank(await actions.all(), query);
+      const ranked = rank(await abortable(actions.all(), signal), query);
       if (ranked.length === 0) return { text: "No tool matches. Try other words, in English." };
       const others = ranked.slice(SHOWN, SHOWN + NAMED).map(({ name }) => name);
       const lines = ranked.slice(0, SHOWN).map((action) => {

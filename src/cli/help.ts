@@ -16,9 +16,9 @@ const HELP = `Mori, a desktop agent that proves its work and can undo it.
   mori do [--cwd DIR] [--yes] - The same for lines of {"action", "input"} on standard input.
   mori gate [--cwd DIR] COMMAND Say what the gate would do with a shell command. Never runs it.
   mori gate [--cwd DIR] -       The same for lines of {"command"}.
-  mori undo [--session ID] [--redo] [--list]
+  mori undo [--session ID] [--turn ID] [--redo] [--list]
                                 Revert the file changes of the latest turn or action.
-  mori doctor                   Say what works on this machine, and how to mend the rest.
+  mori doctor [--online]        Say what works on this machine, and how to mend the rest.
   mori --help, mori --version
 
 Keys come from Settings or from ANTHROPIC_API_KEY, OPENAI_API_KEY and the like. MORI_HOME moves the data folder.

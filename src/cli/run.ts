@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import type { Agent } from "../agent/agent.ts";
 import { createSession, deleteSession, findSession, type Session, updateSession } from "../agent/sessions.ts";
+import { abortable } from "../host/abortable.ts";
 import { Stage } from "../host/settings.ts";
 import { connectAll } from "../server/connections.ts";
 import { withEngine } from "./lifetime.ts";
-import { print } from "./output.ts";
+import { print, printable, remark } from "./output.ts";
 import { report } from "./report.ts";
 import { answerQuestions, askInTerminal } from "./terminal.ts";
 import { EXIT, readFlags, UsageError } from "./usage.ts";
@@ -29,8 +30,7 @@ export async function main(args: string[]): Promise<number> {
     const { id } = openSession(agent, values.session, values.cwd && resolve(values.cwd));
     agent.events.on(values.json ? (event) => event.session && print(`${JSON.stringify(event)}\n`) : report(agent, id));
     answerQuestions(agent, askInTerminal);
-    await Promise.race([connectAll(agent), new Promise((stopped) => signal.addEventListener("abort", stopped))]);
-    if (signal.aborted) return EXIT.stopped;
+    for (const fault of await abortable(connectAll(agent), signal)) remark(printable(fault));
 
     const attachments = values.attach?.map((path) => resolve(path));
     const alone = !values.session;

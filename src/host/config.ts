@@ -12,6 +12,7 @@ export function parseConfig(text: string, source: string): unknown {
   });
   const [first] = errors;
   if (!first) return value ?? {};
+  if (text.includes("\0")) throw new Failure(`${source} is saved as UTF-16. Save it as UTF-8; nothing was changed.`);
   const line = text.slice(0, first.offset).split("\n").length;
   const cause = printParseErrorCode(first.error)
     .replace(/\B[A-Z]/g, " $&")
@@ -30,7 +31,13 @@ export function editConfig(path: string, changes: [keys: string[], value: unknow
   parseConfig(text, path);
   for (const [keys, value] of changes) {
     text = applyEdits(text, modify(text, keys, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+    // Removing an object's only key leaves its trailing comma behind.
+    const errors: ParseError[] = [];
+    parse(text, errors, { allowTrailingComma: true });
+    if (errors[0] && text[errors[0].offset] === ",")
+      text = text.slice(0, errors[0].offset) + text.slice(errors[0].offset + 1);
   }
+  parseConfig(text, path);
   writeAtomically(path, text, 0o600);
 }
 

@@ -164,6 +164,7 @@ describe("bad input gets one clear line", () => {
     user.write(path, '\uFEFF{ // mine\n "stage": "forge", }');
     expect(settings.update({ theme: "dark" })).toMatchObject({ stage: "forge", theme: "dark" });
     expect(user.read(path)).toContain("// mine");
+    expect(settings.update({ theme: null, stage: null }).stage).toBe("flow");
   });
 
   test("a database from a newer Mori, and a damaged one", async () => {
