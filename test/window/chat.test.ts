@@ -66,7 +66,7 @@ test("a turn shows its plan, its calls, a diff, the verdict and its files, and c
   expect(await page.getByRole("list", { name: "What was checked" }).innerText()).toContain(
     "~/Desktop/notes.txt content matches",
   );
-  expect(await page.locator(".diff :is(.removed, .added)").allInnerTexts()).toEqual(["-teh end", "+the end"]);
+  expect(await page.locator(".diff :is(.removed, .added)").allTextContents()).toEqual(["-teh end", "+the end"]);
   expect(await page.locator(".plan").allInnerTexts()).toEqual([expect.stringContaining("2 of 2")]);
   await page.locator("summary", { hasText: "Failed" }).click();
   await page.getByText(/There is no .*missing.txt/).waitFor();
@@ -80,7 +80,7 @@ test("a turn shows its plan, its calls, a diff, the verdict and its files, and c
   expect(prepared.opened()).toEqual([user.path("notes.txt"), user.cwd]);
 
   await button(page, "Review").click();
-  await page.getByRole("dialog").getByText("+echo hi").waitFor();
+  await page.getByRole("dialog").locator(".added", { hasText: "echo hi" }).waitFor();
   await screenshot(page, "review");
   await page.keyboard.press("Escape");
   await button(page, "Undo").click();

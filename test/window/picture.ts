@@ -40,7 +40,7 @@ try {
       { text: `The quarter comes to **$${sum}**, and the item is ticked off your list.\n\n${table}`, usage },
     ],
     {
-      page: { width: 1240, height: 900 },
+      page: { width: 1240, height: 800 },
       prepare(user) {
         user.write("todo.md", "- [ ] Add up Q1 receipts\n");
         for (const [name, [travel, supplies]] of Object.entries(RECEIPTS))

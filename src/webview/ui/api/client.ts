@@ -32,7 +32,7 @@ const signingIn = signIn();
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
   await signingIn;
   const headers = { ...init.headers, authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` };
-  const response = await fetch(`/api${path}`, { ...init, headers }).catch(() => {
+  const response = await fetch(`/api${path}`, { ...init, headers, cache: "no-store" }).catch(() => {
     throw new ApiError(0, "Mori is not answering. Check that it is still running.");
   });
   if (response.ok) return response;

@@ -4,16 +4,46 @@ import { Button, scrollable } from "../kit/index.ts";
 import "./diff.css";
 
 const LINES_AT_A_TIME = 300;
-const KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk", "\\": "hunk" };
+const KINDS: Record<string, string> = { "+": "added", "-": "removed" };
+
+interface Line {
+  sign: string;
+  text: string;
+  /** In the new file or, for a removed line, in the old. A gap between hunks has none. */
+  number?: number;
+}
+
+function readDiff(diff: string): Line[] {
+  const lines: Line[] = [];
+  let [before, after] = [1, 1];
+  for (const line of diff.split(/\r?\n/)) {
+    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+    const [sign, text] = [line.charAt(0), line.slice(1)];
+    if (hunk) {
+      [before, after] = [Number(hunk[1]), Number(hunk[2])];
+      if (lines.length > 0) lines.push({ sign: "", text: "…" });
+    } else if (/^[-+ ]/.test(sign)) {
+      lines.push({ sign, text, number: sign === "-" ? before : after });
+      if (sign !== "+") before++;
+      if (sign !== "-") after++;
+    } else lines.push({ sign: "", text: line });
+  }
+  return lines;
+}
 
 /** A unified diff without file headers. */
 export function Diff(props: { diff: string }): JSX.Element {
-  const lines = createMemo(() => props.diff.split(/\r?\n/));
+  const lines = createMemo(() => readDiff(props.diff));
   const [shown, setShown] = createSignal(LINES_AT_A_TIME);
   return (
     <div class="diff" ref={scrollable}>
       <For each={lines().slice(0, shown())} keyed={false}>
-        {(line) => <div class={KINDS[line().charAt(0)]}>{line()}</div>}
+        {(line) => (
+          <div class={KINDS[line().sign]} data-number={line().number}>
+            <b>{line().sign}</b>
+            <span>{line().text}</span>
+          </div>
+        )}
       </For>
       <Show when={lines().length > shown()}>
         <Button small variant="ghost" onClick={() => setShown(shown() * 3)}>

@@ -21,6 +21,8 @@ interface TranscriptProps {
 
 /** Earlier entries are fetched when the view comes this near the top. */
 const NEAR_TOP = 500;
+/** Going to the end lets go of the earlier entries when there are more than this. */
+const MOST_HELD = 400;
 
 export function Transcript(props: TranscriptProps): JSX.Element {
   const { conversation } = props;
@@ -44,7 +46,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
   }
 
   async function toLatest(): Promise<void> {
-    if (conversation.inPast()) await conversation.loadLatest();
+    if (conversation.inPast() || conversation.entries().length > MOST_HELD) await conversation.loadLatest();
     follow();
   }
 

@@ -10,6 +10,7 @@ import { Meter } from "./meter.tsx";
 import { ModelPicker } from "./model-picker.tsx";
 import { type Choosing, LevelPicker, StagePicker, WorkingFolder } from "./pickers.tsx";
 import { createCompletion } from "./slash.tsx";
+import { pasteInto } from "./transfer.ts";
 import "./composer.css";
 
 /** What WebKit gives for the Enter that confirms a composition, after it has said that the composition ended. */
@@ -54,14 +55,6 @@ export function Composer(props: ComposerProps): JSX.Element {
     }
   }
 
-  function paste(event: ClipboardEvent): void {
-    const { files = [], types = [] } = event.clipboardData ?? {};
-    // Cells or words copied from an Office program come with a picture of themselves.
-    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
-    event.preventDefault();
-    draft.attach([...files]);
-  }
-
   return (
     <div class="composer">
       {completion.list}
@@ -79,7 +72,7 @@ export function Composer(props: ComposerProps): JSX.Element {
             value={draft.text()}
             onInput={(event) => draft.write(event.currentTarget.value)}
             onKeyDown={press}
-            onPaste={paste}
+            onPaste={(event) => pasteInto(draft, event)}
           />
         </div>
         <div class="composer-bar">

@@ -7,9 +7,10 @@ export interface Draft {
   write(text: string): void;
   /** Paths. */
   attachments(): string[];
-  /** The names of the files that are still on their way. */
+  /** The files that are still on their way. */
   uploading(): File[];
   attach(files: File[]): void;
+  attachPath(path: string): void;
   detach(path: string): void;
   clear(): void;
   /** Puts back a message that could not be sent, before whatever was typed since. */
@@ -55,7 +56,11 @@ export function createDraft(session: () => string): Draft {
       `/attachments?name=${encodeURIComponent(file.name)}`,
       new Blob([bytes]),
     );
-    setAttachments((all) => [...all, path]);
+    attachPath(path);
+  }
+
+  function attachPath(path: string): void {
+    setAttachments((all) => [...new Set([...all, path])]);
   }
 
   async function attach(files: File[]): Promise<void> {
@@ -71,6 +76,7 @@ export function createDraft(session: () => string): Draft {
     attachments,
     uploading,
     attach,
+    attachPath,
     write: setText,
     detach: (path) => setAttachments((all) => all.filter((other) => other !== path)),
     clear() {

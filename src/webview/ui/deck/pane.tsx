@@ -9,6 +9,7 @@ import { Plan } from "../chat/plan.tsx";
 import { Transcript } from "../chat/transcript.tsx";
 import { Composer } from "../composer/composer.tsx";
 import { createDraft } from "../composer/draft.ts";
+import { attachFrom, mayHoldFiles } from "../composer/transfer.ts";
 import { Button, Callout, IconButton, resource } from "../kit/index.ts";
 import { showQuestion } from "../questions/questions.tsx";
 import { SidebarButton } from "../shell/sidebar.tsx";
@@ -59,10 +60,10 @@ export function Pane(props: { place: Place; number: number }): JSX.Element {
   createEffect(conversation.error, (error) => void (error?.missing && queueMicrotask(() => closePane(key))));
 
   function drag(event: DragEvent): void {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+    if (!event.dataTransfer || !mayHoldFiles(event.dataTransfer)) return;
     event.preventDefault();
     setDropping(event.type === "dragover");
-    if (event.type === "drop") draft.attach([...event.dataTransfer.files]);
+    if (event.type === "drop") attachFrom(event.dataTransfer, draft);
   }
 
   return (

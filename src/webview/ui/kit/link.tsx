@@ -22,6 +22,8 @@ export function Link(props: { href: string; children: JSX.Element }): JSX.Elemen
         draggable="false"
         onClick={open}
         onAuxClick={open}
+        // The webview's own menu would load the link in Mori's place.
+        onContextMenu={(event) => nativeWindow && event.preventDefault()}
       >
         {props.children}
       </a>
