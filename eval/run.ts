@@ -1,4 +1,5 @@
 // Runs the tasks against a real model: npm run eval -- PROVIDER/MODEL [--only WORDS] [--stage NAME] [--keep FOLDER]
+// [--settings JSON]
 import {
   existsSync,
   mkdirSync,
@@ -18,7 +19,12 @@ import { TASKS, type Task } from "./tasks.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: "string" }, stage: { type: "string", default: "spark" }, keep: { type: "string" } },
+  options: {
+    only: { type: "string" },
+    stage: { type: "string", default: "spark" },
+    keep: { type: "string" },
+    settings: { type: "string", default: "{}" },
+  },
 });
 const [model] = positionals;
 if (!model) {
@@ -43,7 +49,7 @@ const home = realpathSync(mkdtempSync(join(tmpdir(), "mori-eval-")));
 async function attempt(task: Task, model: string): Promise<Score> {
   const cwd = join(home, "Desktop");
   mkdirSync(cwd, { recursive: true });
-  for (const [path, text] of Object.entries(task.files ?? {})) {
+  for (const [path, text] of Object.entries({ ...task.files, "../.mori/settings.json": values.settings })) {
     mkdirSync(dirname(join(cwd, path)), { recursive: true });
     writeFileSync(join(cwd, path), text);
   }

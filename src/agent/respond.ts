@@ -17,6 +17,7 @@ import type { Turn } from "./turn.ts";
 
 const PROFILES: Record<string, () => Promise<Profile>> = {
   browser: async () => (await import("../actions/browser/profile.ts")).browserProfile,
+  computer: async () => (await import("../actions/desktop/profile.ts")).computerProfile,
 };
 
 /** What a turn has said so far, to be held against what it did. */

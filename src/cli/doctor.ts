@@ -1,10 +1,13 @@
 import { accessSync, constants, statfsSync } from "node:fs";
+import { findBrowser, hasDisplay } from "../actions/browser/installed.ts";
 import { formatSize } from "../actions/files/bytes.ts";
 import { sandboxStatus } from "../actions/shell/sandbox/status.ts";
+import { searchEngine } from "../actions/web/engine.ts";
 import type { Agent } from "../agent/agent.ts";
 import { describeProviders, testProvider } from "../agent/providers/setup.ts";
 import { explain, Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
+import { isBun } from "../host/runtime/runtime.ts";
 import { VERSION } from "../host/version.ts";
 import { connectAll } from "../server/connections.ts";
 import { withEngine } from "./lifetime.ts";
@@ -14,6 +17,10 @@ import { EXIT, readFlags } from "./usage.ts";
 /** Says what works, or throws a `Failure` that says how to mend it. */
 type Examination = (agent: Agent, online: boolean) => string | Promise<string>;
 
+const WEBVIEW_MEND =
+  process.platform === "linux"
+    ? "For a window, install libwebkitgtk-6.0-4 and libgtk-4-1."
+    : "For a window, install the system's webview.";
 const LITTLE_SPACE = 500 * 2 ** 20;
 
 const EXAMINATIONS: Record<string, Examination> = {
@@ -31,6 +38,26 @@ const EXAMINATIONS: Record<string, Examination> = {
     if (!active) throw new Failure(detail);
     return detail;
   },
+  async Window({ host }) {
+    if (!hasDisplay(host))
+      throw new Failure("There is no display. Use mori --headless, and open its address in a browser.");
+    const native =
+      isBun &&
+      (await import("webview-bun").then(
+        () => true,
+        () => false,
+      ));
+    if (native) return "The native window can open.";
+    throw new Failure(
+      `Mori opens in the default browser instead. ${isBun ? WEBVIEW_MEND : "Deno has no native window."}`,
+    );
+  },
+  Browser({ host }) {
+    const path = findBrowser(host);
+    if (!path) throw new Failure('None was found. Install Chrome, Edge or Chromium, or set "browserPath".');
+    return path;
+  },
+  "Web search": ({ host }) => (host.settings.get().offline ? "Off, since Mori is offline." : searchEngine(host)),
   async "MCP servers"(agent) {
     const faults = await connectAll(agent);
     if (faults.length > 0) throw new Failure(faults.join("\n"));

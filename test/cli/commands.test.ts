@@ -115,6 +115,14 @@ describe("mori do", () => {
   });
 });
 
+test("mori doctor says what works, and how to mend what does not", async () => {
+  const user = userWith([], { key: "another", settings: { sandbox: false } });
+  const { code, stdout } = await user.mori("doctor", "--online");
+  expect(code).toBe(0);
+  for (const line of [/✓ Data folder/, /✗ Model: .*key/i, /✗ Sandbox: .*Turn it on/, /✗ Window: .*--headless/])
+    expect(stdout).toMatch(line);
+});
+
 describe("bad input gets one clear line", () => {
   async function complaint(user, status, ...args) {
     const { code, stderr } = await user.mori(...args);

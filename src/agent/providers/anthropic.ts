@@ -212,7 +212,8 @@ function partOf(block: ContentBlockParam): ReplyPart | undefined {
         type: "call",
         id: block.id,
         name: block.name,
-        json: "",
+        // Some proxies send the arguments whole, with no deltas after them.
+        json: Object.keys(block.input ?? {}).length > 0 ? JSON.stringify(block.input) : "",
         ...(block.toolset_name && { opaque: { toolset: block.toolset_name } }),
       };
     default:
