@@ -20,6 +20,8 @@ export interface Intent {
   summary: string;
   /** The whole command, message or file list, shown when approval is needed. */
   preview?: string;
+  /** Where on the screen a step will land. `mark` is the spot, in fractions of the picture. */
+  picture?: Image & { mark?: [number, number] };
   effects: Effect[];
 }
 

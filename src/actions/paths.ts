@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure } from "../host/failure.ts";
@@ -44,6 +44,15 @@ export function exists(path: string): boolean {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {
     return false;
+  }
+}
+
+/** What is in a folder; nothing where it is missing or closed. */
+export function listFolder(folder: string): Dirent[] {
+  try {
+    return exists(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  } catch {
+    return [];
   }
 }
 

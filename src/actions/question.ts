@@ -1,3 +1,4 @@
+import type { Intent } from "./action.ts";
 import type { Effect } from "./effect.ts";
 
 /**
@@ -14,6 +15,7 @@ export interface Question {
   reason: string;
   /** The exact command, message or file list. It is always shown whole. */
   detail?: string;
+  picture?: Intent["picture"];
   effects?: Effect["kind"][];
   rung: Rung;
   /** The word to type on the `typed` rung. */

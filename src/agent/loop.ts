@@ -1,4 +1,5 @@
 import { dispatch, type Result } from "../actions/dispatch.ts";
+import { unwrap } from "../actions/find.ts";
 import type { Scope } from "../actions/scope.ts";
 import { Failure } from "../host/failure.ts";
 import type { ContextWindow } from "./context/window.ts";
@@ -38,6 +39,8 @@ export class Unfinished extends Failure {
 const CUT_SHORT =
   "Not run: the arguments were cut short or are not valid JSON. Send the call again in smaller pieces; " +
   "for a long file, write the first part and append the rest.";
+
+const SKIPPED = "Not executed: an earlier computer action in this turn failed.";
 
 /** Asks the model, runs its calls and asks again, until it answers in plain text. Returns that text. */
 export async function runLoop(loop: Loop): Promise<string> {
@@ -114,16 +117,25 @@ async function step(loop: Loop): Promise<Reply> {
 
 /** Dispatch decides which calls overlap. Results are committed in the order of the calls. */
 async function runCalls({ thread, scope, signal }: Loop, calls: ToolCall[], refusal?: string): Promise<Result[]> {
-  const running = calls.map((call): Result | Promise<Result> => {
-    const input = refusal ? undefined : argumentsOf(call);
+  async function start(call: ToolCall, refused = refusal): Promise<Result> {
+    const input = refused ? undefined : argumentsOf(call);
     if (input) return dispatch({ id: call.id, name: call.name, input }, scope, signal);
-    return { action: call.name, status: "failed", summary: call.name, text: refusal ?? CUT_SHORT, ms: 0 };
-  });
+    return { action: call.name, status: "failed", summary: call.name, text: refused ?? CUT_SHORT, ms: 0 };
+  }
+  // Each step on the screen counts on the one before it, so none follows a failure.
+  const chained = calls.some((call) => unwrap({ name: call.name, input: argumentsOf(call) }).name === "computer");
+  const running: Promise<Result>[] = [];
+  for (const call of calls) {
+    const before = chained ? running.at(-1) : undefined;
+    running.push(
+      before?.then(({ status }) => start(call, status === "done" ? refusal : (refusal ?? SKIPPED))) ?? start(call),
+    );
+  }
   const settled = Promise.allSettled(running);
   const results: Result[] = [];
   try {
     for (const [i, call] of calls.entries())
-      results.push(thread.append({ kind: "result", call: call.id, ...(await (running[i] as Result)) }));
+      results.push(thread.append({ kind: "result", call: call.id, ...(await (running[i] as Promise<Result>)) }));
     return results;
   } finally {
     // Even when a result cannot be saved, no call outlives its turn.

@@ -1,6 +1,7 @@
 import type { ClientRequest } from "@modelcontextprotocol/sdk/types.js";
 import type { z } from "zod";
 import type { RunContext } from "../actions/action.ts";
+import { abortable } from "../host/abortable.ts";
 import { explain, Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import type { Catalog } from "./catalog.ts";
@@ -88,7 +89,7 @@ export class Connection {
   /** Sends a request again only where the server is known not to have run it. */
   async use<T>(work: (link: Link) => Promise<T>, caller: Caller = {}): Promise<T> {
     const attempt = async (): Promise<T> => {
-      const link = this.#link ?? (await unlessAborted(this.link(), caller.signal));
+      const link = this.#link ?? (await abortable(this.link(), caller.signal));
       return work(link).catch(async (error) => {
         if (!(error instanceof SessionExpired)) throw error;
         if (this.#link === link) this.#link = undefined;
@@ -179,7 +180,7 @@ export class Connection {
       this.#closing.signal.throwIfAborted();
       if (this.credentials) this.credentials.challenge = undefined;
       const listed = link.open(this.credentials, budget.signal).then(() => readCatalog(this, link));
-      this.catalog = await unlessAborted(listed, budget.signal);
+      this.catalog = await abortable(listed, budget.signal);
       if (link.ended) throw new Failure(link.ended);
       this.#link = link;
       this.#since = Date.now();
@@ -240,14 +241,4 @@ export class Connection {
     if (error) this.host.log(`MCP server ${this.name}: ${this.error}`);
     this.#onChange();
   }
-}
-
-/** Stops waiting, and leaves the work to go on for whoever else waits for it. */
-export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal?.reason);
-    if (signal?.aborted) stop();
-    signal?.addEventListener("abort", stop);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", stop));
-  });
 }

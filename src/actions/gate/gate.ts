@@ -29,7 +29,7 @@ export async function admit(intent: Intent, scope: Scope, signal: AbortSignal): 
 
 /** Puts one exact call to the person, and throws a `Refusal` unless they approve it. */
 export async function approve(
-  { summary, preview, effects }: Intent,
+  { summary, preview, picture, effects }: Intent,
   { reason, rung, grants }: Omit<Extract<Ruling, { kind: "ask" }>, "kind">,
   scope: Scope,
   signal: AbortSignal,
@@ -44,6 +44,7 @@ export async function approve(
       title: mask(summary),
       reason: mask(reason),
       detail: preview && mask(preview),
+      picture,
       effects: kinds,
       rung,
       word: rung === "typed" ? (kinds.includes("purchase") ? "buy" : "confirm") : undefined,

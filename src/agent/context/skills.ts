@@ -1,7 +1,6 @@
 // Folders in the Agent Skills format. The prompt names them, and the model reads a body when it needs it.
-import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { exists } from "../../actions/paths.ts";
+import { exists, listFolder } from "../../actions/paths.ts";
 import { writeAtomically } from "../../host/atomic.ts";
 import { explain, Failure } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
@@ -19,9 +18,9 @@ const NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 
 /** By name. A skill of the working folder replaces one of the same name in the data folder. */
 export async function findSkills(host: Host, cwd: string): Promise<Skill[]> {
-  const files = [join(host.home, "skills"), ...IN_WORKING_FOLDER.map((folder) => join(cwd, folder))]
-    .filter((folder) => exists(folder) && statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name, "SKILL.md")));
+  const files = [join(host.home, "skills"), ...IN_WORKING_FOLDER.map((folder) => join(cwd, folder))].flatMap((folder) =>
+    listFolder(folder).map(({ name }) => join(folder, name, "SKILL.md")),
+  );
   const skills = (await Promise.all(files.map((path) => readSkill(path, host)))).filter((skill) => skill !== undefined);
   return [...new Map(skills.map((skill) => [skill.name, skill])).values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -1,9 +1,9 @@
 // Holds a reply's claims against the evidence and the disk.
-import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { basename, isAbsolute, join, normalize } from "node:path";
 import { changedPaths, type Effect } from "../../actions/effect.ts";
 import { findLocations } from "../../actions/gate/locations.ts";
-import { exists, resolvePath } from "../../actions/paths.ts";
+import { exists, listFolder, resolvePath } from "../../actions/paths.ts";
 import type { Scope } from "../../actions/scope.ts";
 import { type Claim, findClaims } from "./claims.ts";
 import { readStatements, splitSentences } from "./statements.ts";
@@ -141,18 +141,10 @@ function* walk(root: string, most: number): Generator<string> {
   let seen = 0;
   for (const folders = [root]; folders.length > 0 && seen < most; ) {
     const folder = folders.shift() as string;
-    for (const entry of entriesOf(folder)) {
+    for (const entry of listFolder(folder)) {
       seen++;
       yield join(folder, entry.name);
       if (entry.isDirectory() && !/^(\.git|node_modules)$/.test(entry.name)) folders.push(join(folder, entry.name));
     }
-  }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
