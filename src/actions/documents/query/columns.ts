@@ -1,8 +1,8 @@
 // Gives each column its type, from all of its values.
-import { type Day, type Order, readDay } from "./dates.ts";
+import { type Day, ISO_DATE, type Order, readDay } from "./dates.ts";
 import type { Grid, GridRow, Value } from "./grids.ts";
 import type { TableFile } from "./index.ts";
-import { type Figure, isCode, type Mark, readFigure } from "./numbers.ts";
+import { type Figure, isCode, type Mark, PLAIN_NUMBER, readFigure } from "./numbers.ts";
 import type { Shape } from "./shape.ts";
 
 const SAMPLE = 200;
@@ -24,19 +24,20 @@ interface Draft {
   values: Value[];
   figures?: (Figure | undefined)[];
   days?: (Day | undefined)[];
+  /** Set when the values are final already. */
+  type?: Column["type"];
 }
 
 export function typeColumns({ columns, rows }: Shape, { delimiter }: Grid, file: TableFile): Column[] {
-  const drafts = columns.map(({ name, at }) =>
-    draft(
-      name,
-      rows.map(({ cells }) => (cells[at] === undefined ? "" : cells[at])),
-    ),
-  );
+  const drafts = columns.map(({ name, at }) => {
+    const values = rows.map(({ cells }) => (cells[at] === undefined ? "" : cells[at]));
+    return cleanDraft(name, values) ?? draft(name, values);
+  });
   // A column that does not show how it is written follows the others.
   const marks = drafts.map(({ figures }) => marksOf(figures));
   const orders = drafts.map(({ days }) => marksOf(days));
   return drafts.map((each, at) => {
+    if (each.type) return { name: each.name, type: each.type, values: each.values };
     let column: Column;
     if (each.figures) {
       // Between commas, a bare 1.234 is how every program writes a fraction.
@@ -50,6 +51,21 @@ export function typeColumns({ columns, rows }: Shape, { delimiter }: Grid, file:
       column.doubt = `row ${uncomputed.number} has a formula without a stored value. Open the workbook and save it, or compute the column in SQL.`;
     return column;
   });
+}
+
+/** Most columns that a program wrote need no interpreting. */
+function cleanDraft(name: string, values: Value[]): Draft | undefined {
+  const all = (form: RegExp): boolean =>
+    values.length > 0 && values.every((value) => typeof value === "string" && form.test(value));
+  if (all(ISO_DATE)) return { name, values, type: "DATE" };
+  if (!all(PLAIN_NUMBER)) return undefined;
+  const fraction = values.find((value) => String(value).includes("."));
+  return {
+    name,
+    values: values.map(Number),
+    type: fraction ? "REAL" : "INTEGER",
+    figures: [readFigure(String(fraction))],
+  };
 }
 
 function draft(name: string, values: Value[]): Draft {

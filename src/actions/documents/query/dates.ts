@@ -9,13 +9,13 @@ export interface Day {
 }
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
-const ISO = /^\d{4}-\d\d-\d\d$/;
+export const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 const TIME = /(?:T|,? +)(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|[-+]\d\d:?\d\d)?$/i;
 /** Two-digit years under this are of this century. */
 const CENTURY_TURN = 50;
 
 export function readDay(text: string): Day | undefined {
-  if (ISO.test(text)) return { dmy: text, mdy: text };
+  if (ISO_DATE.test(text)) return { dmy: text, mdy: text };
   if (text.length > 45) return undefined;
   const clock = TIME.exec(text);
   const date = text.slice(0, clock?.index).replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i, "");

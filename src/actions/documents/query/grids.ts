@@ -3,6 +3,8 @@ import { kindOf } from "../read/kind.ts";
 import { textOf } from "../read/markdown.ts";
 import type { TableFile } from "./index.ts";
 
+const BEYOND_ASCII = /[^ -~]/;
+
 /** Text is trimmed, and empty for an empty cell. `null` is a formula that was never computed. */
 export type Value = string | number | null;
 
@@ -41,7 +43,7 @@ export function isFilled(value: Value | undefined): boolean {
 
 /** Drops what nobody sees, so that values which look the same are the same. */
 export function tidy(text: string): string {
-  const plain = /[^ -~]/.test(text)
+  const plain = BEYOND_ASCII.test(text)
     ? text
         .normalize()
         .replace(/[\u200b\ufeff]/g, "")

@@ -19,7 +19,8 @@ const GROUPED = {
   ".": /^(\d*|[1-9]\d{0,2}(?:[,' ]\d{2,3})*[,' ]\d{3})(\.\d+)?$/,
   ",": /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(,\d+)?$/,
 };
-const PLAIN = /^-?\d+(?:\.(?:\d\d?|\d{4,}))?$/;
+/** Three decimals could be thousands, so they are not plain. */
+export const PLAIN_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.(?:\d\d?|\d{4,}))?$/;
 
 /** Digits that a number would not keep: a leading zero, a telephone's plus, more than fifteen of them, or 12E4. */
 export function isCode(text: string): boolean {
@@ -27,7 +28,8 @@ export function isCode(text: string): boolean {
 }
 
 export function readFigure(text: string): Figure | undefined {
-  if (PLAIN.test(text)) return { ".": Number(text), ",": Number(text), mark: text.includes(".") ? "." : undefined };
+  if (PLAIN_NUMBER.test(text))
+    return { ".": Number(text), ",": Number(text), mark: text.includes(".") ? "." : undefined };
   const match = DRESSED.exec(
     text
       .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
