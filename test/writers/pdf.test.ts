@@ -154,7 +154,13 @@ test("a page that is split off holds nothing of the others", async () => {
     const [first, second] = [document.getPage(0), document.addPage()];
     second.node.addContentStream(context.register(context.stream("% SECRET")));
     second.drawImage(await document.embedPng(PICTURE));
-    first.node.set(PDFName.of("Resources"), second.node.Resources());
+    const Resources = second.node.Resources();
+    const drawing = second.node.newXObject(
+      "Logo",
+      context.register(context.stream("", { Subtype: "Form", Resources })),
+    );
+    first.node.addContentStream(context.register(context.stream(`${drawing} Do`)));
+    first.node.set(PDFName.of("Resources"), Resources);
     first.node.addAnnot(
       context.register(context.obj({ Subtype: "Link", Rect: [0, 0, 9, 9], Dest: [second.ref, "Fit"] })),
     );
@@ -169,6 +175,7 @@ test("a page that is split off holds nothing of the others", async () => {
         ? `${object.dict}${Buffer.from(decodePDFRawStream(object).decode())}`
         : `${object}`,
     );
+  expect(objects.join()).toMatch(/\/XObject <<\s+\/Logo/);
   expect(objects.join()).not.toMatch(/SECRET|005300450043|\/Subtype \/Image/);
   expect(
     part

@@ -131,7 +131,7 @@ test("a Markdown file converts, with its pictures beside it and its wrapped line
   user.write(
     "notes/a.md",
     Buffer.from(
-      `\ufeff# Café\r\n\r\n${line}\r\ngoes on\u0007.\r\n\r\n12 Main St\r\nLyon\r\n\r\n![](pic.png)`,
+      `\ufeff# Café\r\n\r\n${line}\r\n\u001b[32mgoes on\u0007.\r\n\r\n12 Main St\r\nLyon\r\n\r\n![](pic.png)`,
       "utf16le",
     ),
   );

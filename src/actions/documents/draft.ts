@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 /** A document that a job has made and that is not on disk yet. */
 export interface Draft {
   bytes: Uint8Array;
@@ -19,7 +21,7 @@ export interface Given {
 
 /** Without the control characters that XML forbids: one of them makes a whole Office file unreadable. */
 export function printable(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .toWellFormed()
     .replace(/\r\n?|[\v\f]/g, "\n")
     .replace(/(?![\t\n])\p{Cc}|[\ufffe\uffff]/gu, "");

@@ -73,6 +73,7 @@ function unreadSources(slides: SlideInput[], { evidence, named, caller }: Scope)
 async function readMarkdown(path: string): Promise<string> {
   const text = (await decodeText(await readBytes(path)))?.text;
   if (text === undefined) throw new Failure(`${path} is not a text file. Give its content as markdown.`);
+  if (!text.trim()) throw new Failure(`${path} is empty.`);
   if (text.length > MOST_MARKDOWN)
     throw new Failure(`${path} is over the limit of ${MOST_MARKDOWN} characters. Split it.`);
   return printable(text);

@@ -1,15 +1,19 @@
+import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { z } from "zod";
 import { Failure } from "../../../host/failure.ts";
 import { type Action, defineAction } from "../../action.ts";
 import { WORD, WORKBOOK } from "../../files/formats.ts";
 import { displayPath, existingPath, exists, resolvePath } from "../../paths.ts";
+import { sum } from "../create/design.ts";
 import { fontFolders } from "../create/files.ts";
 import { CELLS, Path, Text } from "../create/specs.ts";
 import { delivery, editing, given, readsBack, save, targetPath } from "../deliver.ts";
 import { count, some } from "../draft.ts";
 import { runJob } from "../worker/run.ts";
 import { FormInput, WorkbookInput } from "./specs.ts";
+
+const MOST_MERGED_BYTES = 2 ** 30;
 
 const Pages = z.string().regex(/^[\d\s,–-]+$/, 'write pages as in "2-5,9"');
 
@@ -85,6 +89,8 @@ export const editActions: Action[] = [
         reads,
         preview: reads.join("\n"),
         async make({ signal }) {
+          if (sum(reads.map((path) => statSync(path).size)) > MOST_MERGED_BYTES)
+            throw new Failure("The files come to more than the limit of 1 GB. Merge fewer.");
           const sources = await Promise.all(files.map(async ({ path, pages }) => ({ ...(await given(path)), pages })));
           return runJob(scope.host, "mergePdfs", sources, signal);
         },

@@ -79,7 +79,8 @@ function copyPages(from: PDFDocument, numbers: number[], to: PDFDocument): void 
     object !== undefined &&
     (object instanceof PDFPageLeaf || object instanceof PDFPageTree || isField(object)) &&
     !kept.has(object);
-  if (numbers.length < from.getPageCount()) for (const { node } of pages) dropUnusedPictures(node);
+  if (numbers.length < from.getPageCount())
+    for (const { node } of pages) dropUnusedPictures(node, node.Resources(), node.Contents());
   const visible = { lookup: (ref: PDFRef) => (isForeign(context.lookup(ref)) ? PDFNull : context.lookup(ref)) };
   const { copy } = PDFObjectCopier.for(visible as never, to.context);
   for (const page of pages) {
@@ -101,25 +102,38 @@ function isField(object: PDFObject | undefined): boolean {
   );
 }
 
-/** Many programs give every page one list of all the pictures in the document. */
-function dropUnusedPictures(page: PDFPageLeaf): void {
-  const resources = page.Resources();
+/** Many programs give every page, and every drawing on it, one list of all the pictures in the document. */
+function dropUnusedPictures(
+  owner: PDFDict,
+  resources: PDFDict | undefined,
+  contents: PDFObject | undefined,
+  seen = new Set<PDFObject>(),
+): void {
+  const { context } = owner;
   const all = resources?.lookupMaybe(name("XObject"), PDFDict);
-  const contents = page.Contents();
   if (!resources || !all) return;
-  const streams =
-    contents instanceof PDFArray ? contents.asArray().map((each) => page.context.lookup(each)) : [contents];
-  const drawn = streams
-    .map((each) =>
-      each instanceof PDFRawStream ? Buffer.from(decodePDFRawStream(each).decode()).toString("latin1") : "",
-    )
-    .join(" ");
-  const names = new Set(drawn.match(/\/[^\s/[\]()<>]+(?=\s+Do\b)/g)?.map((each) => name(each.slice(1))));
-  const used = page.context.obj({});
-  for (const [key, value] of all.entries()) if (names.has(key)) used.set(key, value);
-  const own = resources.clone();
-  own.set(name("XObject"), used);
-  page.set(name("Resources"), own);
+  const used = context.obj({});
+  const streams = contents instanceof PDFArray ? contents.asArray().map((each) => context.lookup(each)) : [contents];
+  const pending = [streams.map(decoded).join(" ")];
+  for (const content of pending) {
+    for (const [, word = ""] of content.matchAll(/\/([^\s/[\]()<>]+)\s+Do\b/g)) {
+      const [key, drawing] = [name(word), all.lookup(name(word))];
+      if (!(drawing instanceof PDFRawStream) || used.has(key)) continue;
+      used.set(key, all.get(key) as PDFObject);
+      if (drawing.dict.lookup(name("Subtype")) !== name("Form")) continue;
+      const own = drawing.dict.lookupMaybe(name("Resources"), PDFDict);
+      // A drawing without a list of its own uses its page's.
+      if (!own) pending.push(decoded(drawing));
+      else if (!seen.has(drawing)) dropUnusedPictures(drawing.dict, own, drawing, seen.add(drawing));
+    }
+  }
+  const kept = resources.clone();
+  kept.set(name("XObject"), used);
+  owner.set(name("Resources"), kept);
+}
+
+function decoded(stream: PDFObject | undefined): string {
+  return stream instanceof PDFRawStream ? Buffer.from(decodePDFRawStream(stream).decode()).toString("latin1") : "";
 }
 
 function addFields(
