@@ -20,7 +20,8 @@ export function follow(turn: Turn, message: Saved<UserEntry>): (ending: Ending, 
     host.db.transaction(() => {
       if (!cutShort) closeTask(host, session);
       if (host.settings.get().learning) learn(host, session, message.text, steps, ending);
-      if (turn.model) queueReflection(host, session, message.id, turn.model.id);
+      // A scheduled job says the same at every run, and nobody is there to tell anything new.
+      if (turn.model && !turn.options.job) queueReflection(host, session, message.id, turn.model.id);
     });
   };
 }

@@ -5,7 +5,7 @@ import type { ToolSpec } from "../actions/registry.ts";
 import type { Finding } from "../actions/verify.ts";
 import type { Host } from "../host/host.ts";
 import type { Stage } from "../host/settings.ts";
-import type { Usage } from "./providers/model.ts";
+import type { Trouble, Usage } from "./providers/model.ts";
 import { type ReplyPart, textOf } from "./transcript.ts";
 
 export interface UserEntry {
@@ -71,6 +71,8 @@ export interface Ending {
   status: "done" | "failed" | "refused" | "stopped";
   /** Why it ended early. */
   error?: string;
+  /** What kind of trouble the provider had, when that ended it. */
+  trouble?: Trouble;
   /** Claims in the reply that what happened does not bear out. */
   corrections: string[];
   verdict?: string;

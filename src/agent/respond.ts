@@ -32,17 +32,19 @@ export async function respond(turn: Turn, message: Saved<UserEntry>): Promise<En
   const said: Said = { scope: turn.scope, request: message.text, began: message.at, replies: [], blocked: false };
   let proof: Proof | undefined;
   let error: string | undefined;
+  let trouble: Ending["trouble"];
   try {
     proof = await work(turn, message, said);
   } catch (thrown) {
     if (thrown instanceof Unfinished) said.replies.push(thrown.reply);
+    if (thrown instanceof ProviderError) trouble = thrown.trouble;
     if (!turn.signal.aborted) error = explain(thrown);
   }
   turn.closing = true;
   const { holds, corrections, verdict, findings } = proof ?? (await prove(said.replies, said));
   const failed = error || said.blocked || !holds;
   const status = turn.scope.evidence.refused ? "refused" : turn.signal.aborted ? "stopped" : failed ? "failed" : "done";
-  return { kind: "end", status, error, corrections: corrections.map(({ text }) => text), verdict, findings };
+  return { kind: "end", status, error, trouble, corrections: corrections.map(({ text }) => text), verdict, findings };
 }
 
 async function work(turn: Turn, message: Saved<UserEntry>, said: Said): Promise<Proof | undefined> {
