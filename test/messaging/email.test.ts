@@ -216,6 +216,8 @@ test("loose words find one file, or list the candidates", async () => {
   expect(await attached("the report")).toContain("could mean 2 files");
   expect(await attached("the report you just made", { session: "another" })).toContain("could mean 3 files");
 
-  expect((await send({ attachments: ["budget"] }, jobScope(user, MAIL.to))).text).toContain("is a guess");
+  const job = jobScope(user, MAIL.to);
+  await send({ attachments: ["budget"] }, job);
+  expect(job.asked[0].reason).toContain("is a guess");
   expect((await send({ attachments: [`${user.data}/mori.db`] })).status).toBe("blocked");
 });
