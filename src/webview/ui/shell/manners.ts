@@ -24,6 +24,10 @@ export function keepManners(): void {
     () => storedSettings()?.theme,
     (theme) => document.documentElement.setAttribute("data-theme", theme ?? "system"),
   );
+  createEffect(
+    () => nativeWindow !== undefined && storedSettings()?.softwareRendering === true,
+    (still) => void document.documentElement.toggleAttribute("data-still", still),
+  );
   createEffect(signedOut, (out) => void (out && nativeWindow?.("signed-out")));
   onEvent((event) => event.type === "changed" && event.topic === "window" && nativeWindow?.("raise"));
   addEventListener("keydown", press);
