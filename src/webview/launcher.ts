@@ -11,6 +11,12 @@ const PAINT_MS = 20_000;
 const GRAPHICS_ERROR =
   /Failed to create GBM buffer|Could not create (default|GBM) EGL display|DRM_IOCTL_MODE_CREATE_DUMB|Error 71 \(Protocol error\)/;
 
+/** The page reaches only the engine, and its token must not pass through a proxy on the way. */
+const NO_PROXY = { no_proxy: "127.0.0.1", NO_PROXY: "127.0.0.1" };
+
+/** A page whose token was replaced gets a new window, but one that can never sign in must not flash for ever. */
+const MOST_WINDOWS = 10;
+
 const SOFTWARE_RENDERING = {
   WEBKIT_DISABLE_DMABUF_RENDERER: "1",
   WEBKIT_DISABLE_COMPOSITING_MODE: "1",
@@ -38,14 +44,16 @@ export type WindowEnd = "closed" | "finish" | "quit" | "none";
 /** Shows a window until it ends. One that stays blank, or crashes before it paints, is tried again with software rendering. */
 export async function showWindow(request: WindowRequest): Promise<WindowEnd> {
   if (!isBun) return "none";
-  for (let software = request.software; !request.signal.aborted; ) {
+  let { software } = request;
+  for (let opened = 0; opened < MOST_WINDOWS; opened++) {
+    if (request.signal.aborted) return "closed";
     const end = await runOnce(request, await request.content(), software);
     if (end === "signed-out") continue;
     if (end !== "blank") return end;
-    if (software) return "none";
+    if (software) break;
     software = true;
   }
-  return "closed";
+  return "none";
 }
 
 function runOnce(
@@ -54,7 +62,7 @@ function runOnce(
   software: boolean,
 ): Promise<WindowEnd | "blank" | "signed-out"> {
   const [program = "", ...args] = request.command ?? [...selfCommand(), "--window"];
-  const env = { ...desktopEnv(request), ...(software && SOFTWARE_RENDERING) };
+  const env = { ...desktopEnv(request), ...NO_PROXY, ...(software && SOFTWARE_RENDERING) };
   const child = spawn(program, args, { env, signal: request.signal, killSignal: "SIGKILL" });
   let reason: Awaited<ReturnType<typeof runOnce>> | undefined;
   let painted = false;

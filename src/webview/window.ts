@@ -6,8 +6,12 @@ import { raise } from "./raise.ts";
 /** Passes on the first line of standard input, and ends the process when the parent has gone. */
 const WATCH_PARENT = `for await (const line of console) postMessage(line); process.kill(process.pid, "SIGKILL");`;
 
-const REPORT_PAINT = `addEventListener("load", () =>
-  requestAnimationFrame(() => requestAnimationFrame(() => moriWindow("painted"))))`;
+/** A window that opens out of sight draws no frames, and is not at fault. */
+const REPORT_PAINT = `addEventListener("load", () => {
+  const report = () => moriWindow("painted");
+  requestAnimationFrame(() => requestAnimationFrame(report));
+  setTimeout(() => document.hidden && report(), 5000);
+})`;
 
 export async function runWindow(): Promise<number> {
   const watcher = new Worker(URL.createObjectURL(new Blob([WATCH_PARENT])));

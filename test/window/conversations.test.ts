@@ -77,6 +77,7 @@ test("six panes each run their own turn, a waiting one is marked, and the layout
   const replies = Array.from({ length: 6 }, tap);
   const { page, user, mori } = await chat(
     ({ lastText }) => {
+      if (lastText.includes("Continue")) return "Going on.";
       const number = Number(/Job (\d)/.exec(lastText)[1]);
       return { text: replies[number].text, ...(number === 2 && call("delete_file", { path: "old.txt" })) };
     },
@@ -108,6 +109,11 @@ test("six panes each run their own turn, a waiting one is marked, and the layout
   await until(async () => (await again.locator(".bubble").count()) === 5);
   expect(await again.locator(".pane h2").allInnerTexts()).toEqual(["Job 0", "Job 1", "Job 2", "Job 3", "Job 5"]);
   expect(await again.getByText("Mori was closed before this was finished").count()).toBe(4);
+
+  await button(again, "New conversation").click();
+  await again.getByText(/^Unfinished: Job/).waitFor();
+  await button(again, "Continue").click();
+  await again.locator(".bubble", { hasText: "Continue" }).waitFor();
 });
 
 test("at phone width the sidebar is a drawer, and nothing spills sideways", async () => {

@@ -1,3 +1,4 @@
+import { dlopen } from "bun:ffi";
 import { afterTest, until } from "../support/cleanup.ts";
 
 export const hasDisplay = Boolean(Bun.which("Xvfb") && Bun.which("xdotool"));
@@ -22,6 +23,7 @@ export async function startDisplay(user) {
   return {
     xdotool,
     windows,
+    close: (window) => askToClose(user.env.DISPLAY, BigInt(window)),
     /** Waits for a window, and for its page to be drawn: a blank one has a handful of colours. */
     async drawn() {
       await until(async () => (await windows()).length > 0, "a window");
@@ -34,4 +36,20 @@ export async function startDisplay(user) {
       if (process.env.MORI_SHOTS) await run("import", "-window", "root", `${process.env.MORI_SHOTS}/${name}.png`);
     },
   };
+}
+
+/** Sends what a window manager sends when the close button is pressed. xdotool can only destroy a window. */
+function askToClose(name, window) {
+  const { symbols: x } = dlopen("libX11.so.6", {
+    XOpenDisplay: { args: ["ptr"], returns: "ptr" },
+    XInternAtom: { args: ["ptr", "ptr", "i32"], returns: "u64" },
+    XSendEvent: { args: ["ptr", "u64", "i32", "i64", "ptr"] },
+    XCloseDisplay: { args: ["ptr"] },
+  });
+  const display = x.XOpenDisplay(Buffer.from(`${name}\0`));
+  const atom = (name) => x.XInternAtom(display, Buffer.from(`${name}\0`), 0);
+  const clientMessage = new BigUint64Array(24);
+  clientMessage.set([33n, 0n, 0n, 0n, window, atom("WM_PROTOCOLS"), 32n, atom("WM_DELETE_WINDOW")]);
+  x.XSendEvent(display, window, 0, 0, clientMessage);
+  x.XCloseDisplay(display);
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../support/cleanup.ts";
-import { userWith } from "../support/provider.ts";
+import { startProvider, userWith } from "../support/provider.ts";
 import { buildPage, stubDesktop } from "../support/ui.ts";
 import { newUser } from "../support/user.ts";
 import { hasDisplay, startDisplay } from "./display.ts";
@@ -10,9 +10,10 @@ import { call, tap } from "./page.ts";
 
 const native = test.skipIf(!hasDisplay);
 
-async function openWindow(script) {
+/** Software rendering is much the quicker under Xvfb. */
+async function openWindow(script, softwareRendering = true, env = {}) {
   await buildPage();
-  const user = userWith(script, { settings: { learning: false, smartRouting: false, softwareRendering: true } });
+  const user = userWith(script, { env, settings: { learning: false, smartRouting: false, softwareRendering } });
   const desktop = stubDesktop(user);
   const display = await startDisplay(user);
   const running = user.start(["--port", "0"]);
@@ -28,12 +29,15 @@ async function openWindow(script) {
 const isGone = (pid) => !existsSync(`/proc/${pid}`) || / Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
 
 native("typing into the real window runs a turn, a link opens outside, and closing it ends Mori", async () => {
-  const { user, desktop, display, window, say, done } = await openWindow([
-    call("write_file", { path: "hello.txt", content: "hello" }),
-    Array(40)
-      .fill(`[${"link ".repeat(18)}](https://example.com/)`)
-      .join(" "),
-  ]);
+  const { user, desktop, display, window, say, done } = await openWindow(
+    [
+      call("write_file", { path: "hello.txt", content: "hello" }),
+      Array(40)
+        .fill(`[${"link ".repeat(18)}](https://example.com/)`)
+        .join(" "),
+    ],
+    false,
+  );
   await say("Write hello");
   await until(() => user.exists("hello.txt"));
   await until(async () => {
@@ -49,7 +53,7 @@ native("typing into the real window runs a turn, a link opens outside, and closi
   expect(await user.mori()).toMatchObject({ code: 0, stdout: "Mori is running already.\n" });
   expect(await display.windows()).toEqual([window]);
 
-  await display.xdotool("windowclose", window);
+  display.close(window);
   expect((await done).code).toBe(0);
   expect(isGone(pid)).toBe(true);
 });
@@ -57,7 +61,7 @@ native("typing into the real window runs a turn, a link opens outside, and closi
 async function closeOnRunningWork(script) {
   const opened = await openWindow(script);
   await opened.say("Take your time");
-  await opened.display.xdotool("windowclose", opened.window);
+  opened.display.close(opened.window);
   await until(async () => (await opened.display.windows()).length === 0);
   return { ...opened, window: await opened.display.drawn() };
 }
@@ -67,7 +71,7 @@ native(
   async () => {
     const { user, desktop, display, window, done } = await closeOnRunningWork([{ text: "Thinking", hang: true }]);
     await display.screenshot("native-closing");
-    await display.xdotool("windowclose", window);
+    display.close(window);
     expect((await done).code).toBe(0);
     expect(desktop.notified().flat()).toContain("Mori stopped its running work");
     expect(JSON.stringify(user.engine().host.db.all("SELECT data FROM entries"))).toContain(
@@ -90,6 +94,21 @@ native("running work can finish after the window has closed", async () => {
   expect(user.read("late.txt")).toBe("late");
 });
 
+native("the window goes past a proxy that the environment names, and outlasts a new token", async () => {
+  const proxy = startProvider([]);
+  const env = { http_proxy: proxy.url, HTTP_PROXY: proxy.url, MORI_TOKEN: "test-token-0123456789" };
+  const { user, display, window } = await openWindow([], true, env);
+  const pid = await display.xdotool("getwindowpid", window);
+  const port = Number.parseInt(readdirSync(join(user.data, "running"))[0], 10);
+  await fetch(`http://127.0.0.1:${port}/api/token`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${env.MORI_TOKEN}` },
+  });
+  await until(() => isGone(pid));
+  await display.drawn();
+  expect(proxy.visits).toEqual([]);
+});
+
 native("the window does not outlive an engine that is killed", async () => {
   const { display, window, child } = await openWindow([]);
   const pid = await display.xdotool("getwindowpid", window);
@@ -104,6 +123,6 @@ native("a start from an icon shows why it failed", async () => {
   const { done } = user.start(["--port", "0"]);
   const window = await display.drawn();
   await display.screenshot("native-trouble");
-  await display.xdotool("windowclose", window);
+  display.close(window);
   expect((await done).code).toBe(1);
 });

@@ -126,7 +126,14 @@ test("the typed rung, a form and a hand-over each get their answer", async () =>
   expect((await form.answer).values).toEqual({ name: "Table", seats: 2, size: "s", extras: ["sugar"], urgent: false });
 
   await page.getByRole("dialog").waitFor({ state: "detached" });
-  const handover = await ask({ kind: "handover" });
+  const handover = await ask({
+    kind: "handover",
+    picture: { mime: "image/png", data: (await page.screenshot()).toString("base64"), mark: [0.25, 0.5] },
+  });
+  const [picture, mark] = await Promise.all(
+    ["img", "span"].map((tag) => page.locator(`.question-picture ${tag}`).boundingBox()),
+  );
+  expect((mark.x + mark.width / 2 - picture.x) / picture.width).toBeCloseTo(0.25);
   await button(page, "Continue").click();
   expect(await handover.answer).toMatchObject({ approved: true });
 });

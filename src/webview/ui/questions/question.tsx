@@ -42,7 +42,7 @@ function exposed(text: string): string {
 
 /** The question does not change: a new one gets a new dialog. */
 export function QuestionDialog(props: { question: PendingQuestion; from: string; onLater(): void }): JSX.Element {
-  const { id, kind, title, reason, detail, effects = [], rung, word, grant, form } = props.question;
+  const { id, kind, title, reason, detail, effects = [], rung, word, grant, form, picture } = props.question;
   const words = WORDS[kind];
   const [armed, setArmed] = createSignal(false);
   const [typed, setTyped] = createSignal("");
@@ -101,6 +101,12 @@ export function QuestionDialog(props: { question: PendingQuestion; from: string;
         <h3>{exposed(title)}</h3>
         <p class="question-reason">{reason.replace(/[^.?!]$/, "$&.")}</p>
       </div>
+      {picture && (
+        <div class="question-picture">
+          <img src={`data:${picture.mime};base64,${picture.data}`} alt="Where the step will land" />
+          {picture.mark && <span style={{ left: `${picture.mark[0] * 100}%`, top: `${picture.mark[1] * 100}%` }} />}
+        </div>
+      )}
       <Show when={detail}>
         {(text) => (
           <pre class={{ prose: kind === "form" }} ref={scrollable}>
