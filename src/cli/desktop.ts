@@ -6,6 +6,7 @@ import { notify } from "../host/notify.ts";
 import { type Desktop, openLink } from "../host/opener.ts";
 import { addressOf, knock, type Running, thisInstance } from "../server/instance.ts";
 import type { Server } from "../server/route.ts";
+import { attention } from "../server/services/notifications.ts";
 import { showWindow } from "../webview/launcher.ts";
 import { troublePage } from "../webview/trouble.ts";
 import { EXIT } from "./usage.ts";
@@ -28,6 +29,7 @@ export async function runDesktop(server: Server, signal: AbortSignal): Promise<v
         asking = false;
       },
     });
+    host.use(attention).sessions = [];
     if (end === "none") {
       instance.show = undefined;
       await useBrowser(host, () => addressOf(server));

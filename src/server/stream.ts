@@ -7,6 +7,7 @@ import { createEmitter } from "../host/emitter.ts";
 const KEPT_CHARACTERS = 2_000_000;
 /** A client this far behind is dropped, to reconnect and start again. */
 const MOST_UNREAD_BYTES = 16_000_000;
+const KEPT_OUTPUT = 20_000;
 const HEARTBEAT_MS = 15_000;
 
 /** Sent when the events since `Last-Event-ID` are no longer kept: the client must fetch its state again. */
@@ -16,8 +17,8 @@ export type StreamEvent = Event | { type: "reset"; session?: undefined };
 export interface Live {
   text: string;
   reasoning: string;
-  /** The calls that have started and not returned. */
-  actions: { call: string; name: string; summary: string; child?: string }[];
+  /** The calls that have started and not returned, each with the end of its output so far. */
+  actions: { call: string; name: string; summary: string; child?: string; text?: string }[];
 }
 
 interface Frame {
@@ -130,8 +131,11 @@ export class EventStream {
       live.text = live.reasoning = "";
     else if (event.type === "action") live.actions.push({ call: event.call, name: event.name, summary: event.summary });
     else if (entry?.kind === "result") live.actions = live.actions.filter(({ call }) => call !== entry.call);
-    else if (event.type === "progress" && event.child) {
-      for (const action of live.actions) if (action.call === event.call) action.child = event.child;
+    else if (event.type === "progress") {
+      for (const action of live.actions.filter(({ call }) => call === event.call)) {
+        action.child = event.child ?? action.child;
+        if (event.text) action.text = ((action.text ?? "") + event.text).slice(-KEPT_OUTPUT);
+      }
     }
     if (live.text || live.reasoning || live.actions.length > 0) this.#live.set(event.session, live);
     else this.#live.delete(event.session);

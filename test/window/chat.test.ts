@@ -92,7 +92,7 @@ test("a turn shows its plan, its calls, a diff, the verdict and its files, and c
 });
 
 test("a subtask's own steps and a command's live output show inside their cards", async () => {
-  const command = "while [ ! -e go ]; do echo started; sleep 0.2; done";
+  const command = "echo started; while [ ! -e go ]; do sleep 0.05; done";
   const { page, user } = await chat([
     call("run_subtask", { task: "Wait for go" }),
     call("run_command", { command }),
@@ -102,6 +102,8 @@ test("a subtask's own steps and a command's live output show inside their cards"
   await say(page, "Delegate it");
   await page.locator(".subtask .tool-output pre", { hasText: "started" }).waitFor();
   await screenshot(page, "subtask");
+  await page.reload();
+  await page.locator(".subtask .tool-output pre", { hasText: "started" }).waitFor();
   user.write("go", "");
   await ended(page);
   await page.reload();

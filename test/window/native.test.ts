@@ -82,7 +82,7 @@ native(
 
 native("running work can finish after the window has closed", async () => {
   const reply = tap();
-  const { user, display, done } = await closeOnRunningWork([
+  const { user, desktop, display, done } = await closeOnRunningWork([
     { text: reply.text, ...call("write_file", { path: "late.txt", content: "late" }) },
     "Done.",
   ]);
@@ -92,6 +92,7 @@ native("running work can finish after the window has closed", async () => {
   reply.end();
   expect((await done).code).toBe(0);
   expect(user.read("late.txt")).toBe("late");
+  expect(desktop.notified()).toEqual([["Take your time", expect.stringMatching(/^Finished/)]]);
 });
 
 native("the window goes past a proxy that the environment names, and outlasts a new token", async () => {

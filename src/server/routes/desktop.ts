@@ -99,7 +99,7 @@ async function listFolder(path: string): Promise<Folder> {
     const target = entry.isSymbolicLink() ? await stat(join(path, entry.name)).catch(() => undefined) : entry;
     if (target?.isDirectory() && !entry.name.startsWith(".")) names.push(entry.name);
   }
-  names.sort(new Intl.Collator(undefined, { numeric: true }).compare);
+  names.sort(new Intl.Collator("en", { numeric: true }).compare);
   return {
     path,
     parent: dirname(path) === path ? undefined : dirname(path),

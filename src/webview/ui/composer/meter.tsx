@@ -6,7 +6,7 @@ import { count, Menu } from "../kit/index.ts";
 import "./meter.css";
 
 /** An unknown price never reads as zero. */
-export function cost({ cost, unpriced }: Reading): string {
+export function cost({ cost, unpriced }: Pick<Reading, "cost" | "unpriced">): string {
   const dollars = cost > 0 && cost < 0.005 ? "<$0.01" : `$${cost.toFixed(2)}`;
   return unpriced === 0 ? dollars : cost === 0 ? "cost unknown" : `${dollars} + unknown`;
 }
