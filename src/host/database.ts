@@ -8,9 +8,10 @@ import processes from "./schema/5-processes.sql" with { type: "text" };
 import board from "./schema/6-board.sql" with { type: "text" };
 import memory from "./schema/7-memory.sql" with { type: "text" };
 import messaging from "./schema/8-messaging.sql" with { type: "text" };
+import schedules from "./schema/9-schedules.sql" with { type: "text" };
 
 /** Applied in order and counted in `user_version`. A released one is never edited: add another. */
-const MIGRATIONS = [conversations, journal, undo, spending, processes, board, memory, messaging];
+const MIGRATIONS = [conversations, journal, undo, spending, processes, board, memory, messaging, schedules];
 
 export interface Database {
   run(sql: string, ...values: SQLInputValue[]): { id: number; changes: number };
