@@ -32,7 +32,7 @@ export function draftJob(host: Host, cwd: string, given: JobChange, before?: Job
     name: mask(given.name ?? before?.name ?? nameFrom(prompt)).replace(/\s+/g, " "),
     prompt,
     reminder: given.reminder ?? before?.reminder ?? false,
-    folder: given.folder ? readFolder(given.folder, host, cwd) : (before?.folder ?? cwd),
+    folder: given.folder ? readFolder(given.folder, host, cwd) : (given.folder ?? before?.folder) || cwd,
     model: (given.model ?? before?.model) || null,
     timing: readTiming(given, now, before?.timing),
   };

@@ -21,7 +21,7 @@ export const NewJob = z.strictObject({
     .union([z.array(short).max(100), z.string().max(20_000)])
     .optional()
     .describe('Where it may send without asking: mail addresses, "telegram", "discord" or "discord:CHANNEL_ID"'),
-  folder: z.string().min(1).optional().describe("Its working folder"),
+  folder: z.string().optional().describe("Its working folder"),
   model: z.string().trim().max(200).optional(),
 });
 
