@@ -62,10 +62,11 @@ export function deleteSession({ db, changes }: Host, id: string): void {
   changes.emit("sessions");
 }
 
-/** The most recently used first. Children are left out. */
+/** The most recently used first. Children are left out, and so are a scheduled job's runs before its latest. */
 export function listSessions({ db }: Host, limit: number, before = Number.MAX_SAFE_INTEGER): Session[] {
   return db.all(
-    "SELECT * FROM sessions WHERE parent IS NULL AND updated < ? ORDER BY updated DESC LIMIT ?",
+    `SELECT * FROM sessions WHERE parent IS NULL AND updated < ?
+     AND NOT EXISTS (SELECT 1 FROM earlier_runs WHERE session = sessions.id) ORDER BY updated DESC LIMIT ?`,
     before,
     limit,
   );

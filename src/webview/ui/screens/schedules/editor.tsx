@@ -100,12 +100,23 @@ function TimingFields(props: { repeat: Repeat; onChange(more: Partial<Repeat>): 
   return (
     <>
       <div class="job-fields">
-        <Select label="Repeat" options={KINDS} value={props.repeat.kind} onChange={(kind) => props.onChange({ kind })} />
+        <Select
+          label="Repeat"
+          options={KINDS}
+          value={props.repeat.kind}
+          onChange={(kind) => props.onChange({ kind })}
+        />
         <Show when={is("weekly")}>
           <Select label="Day" options={DAYS} value={props.repeat.day} onChange={(day) => props.onChange({ day })} />
         </Show>
         <Show when={is("daily", "weekdays", "weekly")}>
-          <Field required type="time" label="At" value={props.repeat.time} onInput={(time) => props.onChange({ time })} />
+          <Field
+            required
+            type="time"
+            label="At"
+            value={props.repeat.time}
+            onInput={(time) => props.onChange({ time })}
+          />
         </Show>
         <Show when={is("interval")}>
           <Field required label="Every" value={props.repeat.every} onInput={(every) => props.onChange({ every })} />
@@ -124,7 +135,12 @@ function TimingFields(props: { repeat: Repeat; onChange(more: Partial<Repeat>): 
         <Show when={is("cron")}>
           <Field required mono label="Cron" value={props.repeat.cron} onInput={(cron) => props.onChange({ cron })} />
         </Show>
-        <Select label="Time zone" options={zones} value={props.repeat.zone} onChange={(zone) => props.onChange({ zone })} />
+        <Select
+          label="Time zone"
+          options={zones}
+          value={props.repeat.zone}
+          onChange={(zone) => props.onChange({ zone })}
+        />
       </div>
       <div class="job-preview" role="status">
         <Show when={!preview.error() && preview()} fallback={<p>{preview.error() ?? "Choose when it runs."}</p>}>

@@ -4,7 +4,18 @@ import { createSignal, For, Show } from "solid-js";
 import type { Run } from "../../../../actions/schedules/runs.ts";
 import type { JobView } from "../../../../server/routes/schedules.ts";
 import { cost } from "../../composer/meter.tsx";
-import { Badge, Button, Callout, Card, Dialog, dateTime, duration, IconButton, Row, resource } from "../../kit/index.ts";
+import {
+  Badge,
+  Button,
+  Callout,
+  Card,
+  Dialog,
+  dateTime,
+  duration,
+  IconButton,
+  Row,
+  resource,
+} from "../../kit/index.ts";
 import { openConversation } from "../../state/deck.ts";
 import { questionFor } from "../../state/sessions.ts";
 
