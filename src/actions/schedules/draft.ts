@@ -21,7 +21,7 @@ export interface Draft {
 const MOST_JOBS = 1000;
 const NAME_LENGTH = 60;
 
-export function draftJob(host: Host, cwd: string, given: JobChange, before?: Job): Draft {
+export async function draftJob(host: Host, cwd: string, given: JobChange, before?: Job): Promise<Draft> {
   const { mask } = host.secrets;
   const now = Date.now();
   if (!before && host.db.get("SELECT 1 FROM schedules LIMIT 1 OFFSET ?", MOST_JOBS - 1))
@@ -36,7 +36,7 @@ export function draftJob(host: Host, cwd: string, given: JobChange, before?: Job
     model: (given.model ?? before?.model) || null,
     timing: readTiming(given, now, before?.timing),
   };
-  const grants = given.send_to === undefined ? undefined : readGrants(given.send_to);
+  const grants = given.send_to === undefined ? undefined : await readGrants(given.send_to);
   if (terms.reminder && grants?.length)
     throw new Failure("A reminder only notifies you. To send it to someone, make it a task that says so.");
 

@@ -9,22 +9,25 @@ const USUAL: Record<string, Grant> = {
   discord: sendGrant("discord", "default"),
 };
 
-const ADDRESS = /^[^\s\p{C}@<>"*]+@[^\s\p{C}@<>"*]+$/u;
+/** Splits at commas, but not at one in a quoted name. */
+const ITEM = /(?:"[^"]*"|[^,;\n])+/g;
 
-export function readGrants(given: string | string[]): Grant[] {
-  const names = [given].flat().flatMap((list) => list.replace(/"[^"]*"/g, "").split(/[,;\n]/));
-  const grants = names.flatMap((name) => (name.trim() ? [readGrant(name.trim())] : []));
-  return [...new Map(grants.map((grant) => [grant.key, grant])).values()];
+export async function readGrants(given: string | string[]): Promise<Grant[]> {
+  const names = [given].flat().flatMap((list) => list.match(ITEM) ?? []);
+  const grants = await Promise.all(names.flatMap((name) => (name.trim() ? [readGrant(name.trim())] : [])));
+  return [...new Map(grants.flat().map((grant) => [grant.key, grant])).values()];
 }
 
-function readGrant(name: string): Grant {
+async function readGrant(name: string): Promise<Grant[]> {
   const usual = Object.entries(USUAL).find(([via]) => via === name.toLowerCase());
-  if (usual) return usual[1];
+  if (usual) return [usual[1]];
   const channel = /^discord: ?(\d+)$/i.exec(name)?.[1];
-  if (channel) return sendGrant("discord", channel);
-  const address = /^[^<@]*<(.*)>$/.exec(name)?.[1] ?? name;
-  if (ADDRESS.test(address)) return sendGrant("email", address);
-  throw new Failure(`"${name}" is no recipient. Give one mail address, "telegram", "discord" or "discord:CHANNEL_ID".`);
+  if (channel) return [sendGrant("discord", channel)];
+  if (!name.includes("@") || name.includes("*"))
+    throw new Failure(`"${name}" is no recipient. Give a mail address, "telegram", "discord" or "discord:CHANNEL_ID".`);
+  // Read as a send reads it, or the grant would not match.
+  const { readPeople } = await import("../messaging/mail/compose.ts");
+  return readPeople([name]).map(({ address }) => sendGrant("email", address));
 }
 
 /** The name that `readGrants` reads as this grant. */

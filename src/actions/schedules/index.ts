@@ -10,7 +10,7 @@ const RUNS_SHOWN = 20;
 async function planSaving(given: JobChange, { host, cwd }: Scope, before?: Job): Promise<Plan> {
   const { draftJob, saveDraft } = await import("./draft.ts");
   const { preview, summarize, warnings } = await import("./words.ts");
-  const draft = draftJob(host, cwd, given, before);
+  const draft = await draftJob(host, cwd, given, before);
   return {
     summary: `${before ? "Change the scheduled job" : "Schedule"} "${draft.terms.name}"`,
     preview: preview(host, draft),

@@ -32,7 +32,7 @@ async function save(host: Host, given: JobChange, id?: string): Promise<JobView>
   const { draftJob, saveDraft } = await import("../../actions/schedules/draft.ts");
   await host.secrets.load();
   const before = id === undefined ? undefined : getJob(host, Number(id));
-  return view(host, saveDraft(host, draftJob(host, defaultFolder(host), given, before)));
+  return view(host, saveDraft(host, await draftJob(host, defaultFolder(host), given, before)));
 }
 
 export const scheduleRoutes: Route[] = [

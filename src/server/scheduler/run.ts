@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { grantsOf, nameOf } from "../../actions/schedules/grants.ts";
 import { showTime } from "../../actions/schedules/timing.ts";
 import type { Agent } from "../../agent/agent.ts";
-import { type Ending, saveEntry } from "../../agent/entries.ts";
+import { type Ending, latestEntry, saveEntry } from "../../agent/entries.ts";
 import { createSession } from "../../agent/sessions.ts";
 import { explain } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
@@ -31,7 +31,9 @@ export async function carryOut(agent: Agent, claim: Claim, signal: AbortSignal):
     host.db.run("UPDATE schedule_runs SET session = ? WHERE id = ?", id, claim.id);
     host.changes.emit("schedules");
     ending = await (job.reminder ? remind(host, claim, id) : work(agent, claim, id, signal));
-    announced = true;
+    const unsent = ending.status === "done" && failedSend(host, id);
+    if (unsent) ending = { ...ending, status: "failed", error: unsent };
+    announced = !unsent;
   } catch (error) {
     ending = endedEarly(explain(error));
   }
@@ -44,6 +46,15 @@ async function work(agent: Agent, claim: Claim, session: string, signal: AbortSi
   if (signal.aborted) void stop();
   signal.addEventListener("abort", stop);
   return done;
+}
+
+/** A turn that owns up to a failed send ends as done, but nobody reads its reply, and the job has not done its work. */
+function failedSend(host: Host, session: string): string | undefined {
+  const latest = host.db.all<{ status: string; detail: string }>(
+    "SELECT max(id), status, detail FROM journal WHERE turn = ? AND action GLOB 'send_*' GROUP BY action",
+    latestEntry(host, session, "end")?.turn ?? "",
+  );
+  return latest.find(({ status }) => status === "failed")?.detail;
 }
 
 async function remind(host: Host, claim: Claim, session: string): Promise<Ending> {

@@ -6,6 +6,7 @@ import { readMeter, today } from "../../agent/meter.ts";
 import { closeInterrupted } from "../../agent/running.ts";
 import type { Host } from "../../host/host.ts";
 import { notify } from "../../host/notify.ts";
+import { tellPhone } from "../phone/tell.ts";
 import { type Claim, isDaySpent } from "./claims.ts";
 
 const MOST_FAILURES = 3;
@@ -79,5 +80,6 @@ function standingAfter(host: Host, job: Job, claim: Claim, ending: Ending, verdi
 
 /** Tells the paired phone, and the desktop too unless it knows. Says whether the desktop showed it. */
 export async function tell(host: Host, title: string, text: string, desktop = true): Promise<boolean> {
+  tellPhone(host, `${title}: ${text}`);
   return desktop && notify(host, title, text);
 }
