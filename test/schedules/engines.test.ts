@@ -6,8 +6,9 @@ import { use } from "./support.ts";
 
 const YEARLY = { prompt: "Look around.", cron: "0 0 1 1 *", timezone: "Europe/Berlin" };
 
-/** As if the computer had slept through every job's time. */
-const oversleep = (user) => user.engine().host.db.run("UPDATE schedules SET next = ?", Date.now() - 3_600_000);
+/** As if the computer had slept through the time of each job from that one on. */
+const oversleep = (user, from = 1) =>
+  user.engine().host.db.run("UPDATE schedules SET next = ? WHERE id >= ?", Date.now() - 3_600_000, from);
 const runsOf = (mori, id = 1) => mori.api("GET", `/schedules/${id}/runs`);
 
 test("a job made on the command line says when no engine runs, and a running one picks it up", async () => {
@@ -19,8 +20,9 @@ test("a job made on the command line says when no engine runs, and a running one
   expect(alone.stdout).toContain("No Mori is running");
 
   const mori = await user.serve();
-  const reminder = { prompt: "Tea", reminder: true, at: new Date(Date.now() + 8000).toISOString() };
+  const reminder = { prompt: "Tea", reminder: true, in: "1 day" };
   expect((await user.do("create_schedule", reminder, "--yes")).stdout).toMatch(/^Job 2(?!.*No Mori)/s);
+  oversleep(user, 2);
   await until(() => notified().some(([title]) => title === "Reminder"));
   expect(user.provider.requests).toEqual([]);
   mori.child.kill("SIGKILL");

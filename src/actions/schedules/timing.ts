@@ -25,7 +25,8 @@ const UNITS: Record<Unit, RegExp> = {
 
 /** The timing that the fields ask for. With a zone alone, `before` keeps its time of day in that zone. */
 export function readTiming(when: When, now: number, before?: Timing): Timing {
-  const zone = readZone(when.timezone ?? before?.zone ?? Temporal.Now.timeZoneId());
+  const usual = before?.zone ?? Temporal.Now.timeZoneId();
+  const zone = when.timezone && when.timezone !== usual ? readZone(when.timezone) : usual;
   const given = (["cron", "every", "at", "in"] as const).filter((field) => when[field] !== undefined);
   if (given.length === 0) {
     if (!before) throw new Failure('Say when it runs, with "at", "in", "every" or "cron".');
