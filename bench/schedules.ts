@@ -1,5 +1,5 @@
 // What schedules cost while idle and when listed, on Linux: MORI_BIN=dist/mori bun bench/schedules.ts
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -9,10 +9,10 @@ const SETTLE_SECONDS = 10;
 const TOKEN = "bench-token-0123456789";
 const mori = resolve(process.env.MORI_BIN ?? "dist/mori");
 
+/** The kernel counts it in steps of 10 ms. */
 function cpuMs(pid: number): number {
-  const spent = (thread: string): number =>
-    Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10);
-  return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + spent(thread) / 1e6, 0);
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(13, 15);
+  return 10 * (Number(user) + Number(system));
 }
 
 async function start(jobs: number) {
@@ -51,9 +51,9 @@ async function start(jobs: number) {
     await Bun.sleep(IDLE_SECONDS * 1000);
     const idle = cpuMs(engine.pid) - before;
     const listed = (await (await list()).json()).length;
-    const warm = cpuMs(engine.pid);
+    const began = performance.now();
     await (await list()).json();
-    const listing = cpuMs(engine.pid) - warm;
+    const listing = performance.now() - began;
     engine.kill();
     await engine.exited;
     await provider.stop();
@@ -61,8 +61,8 @@ async function start(jobs: number) {
     return {
       jobs: listed,
       "provider calls": calls,
-      "idle CPU ms a minute": Number(((idle * 60) / IDLE_SECONDS).toFixed(1)),
-      "CPU ms to list": Number(listing.toFixed(1)),
+      "idle CPU ms a minute": (idle * 60) / IDLE_SECONDS,
+      "ms to list": Number(listing.toFixed(1)),
       "CPU ms to make all": Math.round(Number(made.resourceUsage.cpuTime.total) / 1000),
     };
   };
