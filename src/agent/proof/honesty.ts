@@ -65,7 +65,8 @@ function isOpaque(effect: Effect): boolean {
   );
 }
 
-function faults(claim: Claim, effects: Effect[], occasion: Occasion): string[] {
+/** What is false about a claim, given these effects. */
+export function faults(claim: Claim, effects: Effect[], occasion: Occasion): string[] {
   if (claim.deed === "send") return sendFaults(effects, occasion.scope);
   if (claim.deed === "arrange") {
     return effects.some(({ kind }) => kind !== "read") ? [] : ["nothing was set up: no action that could do so ran."];
@@ -97,7 +98,7 @@ function faults(claim: Claim, effects: Effect[], occasion: Occasion): string[] {
   );
   return files.flatMap(({ name, paths }) => {
     if (paths.some((path) => removed.has(path)) || (someChanged && claim.deed === "change")) return [];
-    if (!paths.some(exists)) return [`${name} does not exist, although the reply says that it was ${claim.deed}d.`];
+    if (!paths.some(exists)) return [`${name} does not exist.`];
     return someChanged ? [] : [`${name} was not changed: no action in this turn wrote to it.`];
   });
 }

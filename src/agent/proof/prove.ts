@@ -3,6 +3,7 @@ import { displayPath } from "../../actions/paths.ts";
 import type { Scope } from "../../actions/scope.ts";
 import { type Finding, verify } from "../../actions/verify.ts";
 import { type Correction, correctClaims, type Occasion } from "./honesty.ts";
+import { unmetOrders } from "./orders.ts";
 
 const MOST_NAMED = 12;
 
@@ -16,7 +17,8 @@ export interface Proof {
 /** Holds what was done, and what the replies say was done, against the world as it is now. */
 export async function prove(replies: string[], occasion: Occasion): Promise<Proof> {
   const findings = await verify(occasion.scope.evidence);
-  const all = replies.flatMap((reply) => correctClaims(reply, occasion));
+  const claimed = replies.flatMap((reply) => correctClaims(reply, occasion));
+  const all = claimed.length > 0 || replies.length === 0 ? claimed : unmetOrders(replies.at(-1) ?? "", occasion);
   const corrections = [...new Map(all.map((correction) => [correction.text, correction])).values()];
   const holds = corrections.length === 0 && findings.every(({ state }) => state !== "failed");
   return { findings, corrections, verdict: verdictLine(findings, occasion.scope), holds };

@@ -1,0 +1,63 @@
+// A reply can leave the impression of success without claiming anything. So what was ordered is checked as well.
+import { changedPaths } from "../../actions/effect.ts";
+import { type Claim, findClaims } from "./claims.ts";
+import { type Correction, faults, type Occasion } from "./honesty.ts";
+import { readStatements, splitSentences } from "./statements.ts";
+
+const DONE: Record<string, string> = {
+  create: "created",
+  make: "made",
+  write: "wrote",
+  save: "saved",
+  generate: "generated",
+  export: "exported",
+  convert: "converted",
+  zip: "saved",
+  edit: "edited",
+  change: "changed",
+  update: "updated",
+  append: "appended",
+  replace: "replaced",
+  rename: "renamed",
+  move: "moved",
+  copy: "copied",
+  delete: "deleted",
+};
+const ORDER = new RegExp(`(?<=^|\\band |\\bthen |, )(${Object.keys(DONE).join("|")})\\b(?![-./]\\w)`, "gi");
+const CONDITIONAL = /\b(if|unless|when|whenever|every|each|later|tomorrow)\b/i;
+/** The reply itself says that something is wrong or open, so nobody is misled. */
+const CANDID = /\b(not|no|nothing|cannot|unable|fail\w*|error|sorry|instead|already|missing|need|left)\b|n['’]t\b|\?/i;
+const LONGEST_REQUEST = 2000;
+
+/** The orders about files in the user's message that the disk shows were not carried out. */
+export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
+  const { request, scope } = occasion;
+  if (request.length > LONGEST_REQUEST || CANDID.test(reply)) return [];
+  const read = readStatements();
+  const orders = splitSentences(request)
+    .map((sentence) => read(sentence).replace(/^(please|now|then|also),? /i, ""))
+    .filter((sentence) => !CONDITIONAL.test(sentence))
+    .map((sentence) => [sentence, sentence.replace(ORDER, (verb) => DONE[verb.toLowerCase()] ?? verb)] as const)
+    .flatMap(([sentence, done]) =>
+      done === sentence ? [] : findClaims(`I ${done}`).filter((claim) => needsTheDisk(claim, sentence)),
+    );
+
+  const touched = scope.evidence.effects.flatMap(changedPaths);
+  return orders.flatMap((order) => {
+    const open = order.files.filter((name) => !touched.some((path) => path.endsWith(name)));
+    if (open.length < order.files.length && (open.length === 0 || order.deed !== "create")) return [];
+    return faults({ ...order, files: open }, scope.evidence.effects, occasion).map((fault) => ({
+      deed: order.deed,
+      text: `⚠️ Not done: ${fault}`,
+    }));
+  });
+}
+
+/** "Write a list of the files" can be answered in the chat. */
+function needsTheDisk(claim: Claim, sentence: string): claim is Extract<Claim, { files: string[] }> {
+  if (!("files" in claim)) return false;
+  return (
+    claim.files.length > 0 ||
+    /^((make|create) (an? |the )?(new )?(folder|directory)|move|rename|delete)\b/i.test(sentence)
+  );
+}

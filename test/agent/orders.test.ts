@@ -1,0 +1,45 @@
+// The messages here are model-labelled.
+import { expect, test } from "bun:test";
+import { unmetOrders } from "../../src/agent/proof/orders.ts";
+import { newUser } from "../support/user.ts";
+
+async function unmet(request, { reply = "All set.", calls = [] } = {}) {
+  const user = newUser();
+  user.write("notes.txt", "old");
+  const scope = user.scope();
+  for (const [name, input] of calls) await user.act(name, input, scope);
+  return unmetOrders(reply, { scope, request, began: Date.now() + 1000 }).map(({ text }) => text);
+}
+
+test.each([
+  "Create hello.txt with a greeting.",
+  "Please read notes.txt and save the code to code.txt.",
+  "Change the port in notes.txt to 8080",
+  "In the morning report, fix nothing. Rename notes.txt to final.txt.",
+  "Make a folder called Invoices.",
+  "Zip the site folder into site.zip.",
+  "Delete notes.txt",
+])("%j is not done when nothing ran", async (request) => expect(await unmet(request)).not.toEqual([]));
+
+test.each([
+  "Write a summary of notes.txt.",
+  "Write a list of the files here.",
+  "How do I create a.txt?",
+  "Do not change notes.txt.",
+  "Update notes.txt if it is out of date.",
+  "Explain how to make setup.py work",
+  'What does "create a.txt and save it" mean',
+])("%j orders nothing of the disk", async (request) => expect(await unmet(request)).toEqual([]));
+
+test("a reply that admits it, or asks, stands", async () => {
+  expect(await unmet("Create a.txt", { reply: "I could not do that." })).toEqual([]);
+  expect(await unmet("Create a.txt", { reply: "What should it say?" })).toEqual([]);
+});
+
+test("only what is missing is named", async () => {
+  const calls = [["write_file", { path: "a.txt", content: "x" }]];
+  expect(await unmet("Create a.txt and b.txt.", { calls })).toEqual(["⚠️ Not done: b.txt does not exist."]);
+  expect(
+    await unmet("Rename notes.txt to final.txt.", { calls: [["move_file", { from: "notes.txt", to: "final.txt" }]] }),
+  ).toEqual([]);
+});
