@@ -86,11 +86,17 @@ const BENCHES = {
   async open() {
     const sizes = [500, 5000];
     const { page } = await chat([], { prepare: (user) => sizes.map((size) => fill(user, `${size} messages`, size)) });
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Performance.enable");
+    const threadMs = async () =>
+      1000 * (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
     for (const size of sizes) {
-      const times = [];
+      const [times, spent] = [[], []];
       for (let run = 0; run < 5; run++) {
         await button(page, "New conversation").click();
         await page.reload();
+        await button(page, `${size} messages`).waitFor();
+        const before = await threadMs();
         times.push(
           await button(page, `${size} messages`).evaluate(async (link) => {
             const began = performance.now();
@@ -100,8 +106,14 @@ const BENCHES = {
             return performance.now() - began;
           }),
         );
+        spent.push((await threadMs()) - before);
       }
-      rows.push({ what: `open ${size} messages, click to paint`, ms: Math.round(median(times)), target: 300 });
+      rows.push({
+        what: `open ${size} messages, click to paint`,
+        ms: Math.round(median(times)),
+        "CPU ms": Math.round(median(spent)),
+        target: 300,
+      });
     }
   },
 
