@@ -109,7 +109,7 @@ async function listFolder(path: string): Promise<Folder> {
 }
 
 /** Never over another file: a name that is taken gets a number. */
-async function saveNew(folder: string, given: string, bytes: Uint8Array): Promise<string> {
+export async function saveNew(folder: string, given: string, bytes: Uint8Array): Promise<string> {
   const { name, ext } = parse(given.replace(/[\p{Cc}<>:"/\\|?*]|^\.+$/gu, "_"));
   await mkdir(folder, { recursive: true, mode: 0o700 });
   for (let number = 1; ; number++) {
