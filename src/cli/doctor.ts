@@ -1,5 +1,6 @@
 import { accessSync, constants, statfsSync } from "node:fs";
 import { findBrowser, hasDisplay } from "../actions/browser/installed.ts";
+import { desktopStatus } from "../actions/desktop/status.ts";
 import { formatSize } from "../actions/files/bytes.ts";
 import { sandboxStatus } from "../actions/shell/sandbox/status.ts";
 import { searchEngine } from "../actions/web/engine.ts";
@@ -58,6 +59,7 @@ const EXAMINATIONS: Record<string, Examination> = {
     return path;
   },
   "Web search": ({ host }) => (host.settings.get().offline ? "Off, since Mori is offline." : searchEngine(host)),
+  Screen: ({ host }) => desktopStatus(host),
   async "MCP servers"(agent) {
     const faults = await connectAll(agent);
     if (faults.length > 0) throw new Failure(faults.join("\n"));

@@ -26,7 +26,8 @@ export async function type(step: Step, given: string): Promise<string> {
   }
   const tabbed = text.includes("\t") || caretIn(step, window) === "tabbed";
   step.desk.keyboard = { window: window?.id, caret: tabbed ? "tabbed" : text.endsWith("\n") ? undefined : "typed" };
-  return `Typed in ${nameOf(window)}.`;
+  const check = /\P{ASCII}/u.test(text) ? " A busy program can miss characters beyond ASCII, so check them." : "";
+  return `Typed in ${nameOf(window)}.${check}`;
 }
 
 export async function press(step: Step, chords: Chord[], repeat: number, seconds = 0): Promise<string> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Intent } from "../action.ts";
 import type { Effect } from "../effect.ts";
 import type { Button, Direction, Input, Point, Size, Window } from "./drivers/driver.ts";
-import { commandHold, holdForClick } from "./holds/holds.ts";
+import { commandHold, holdForClick, holdForDoubleClick } from "./holds/holds.ts";
 import { findLabel, type Greys, readLabel } from "./holds/label.ts";
 import { isEditor, nameOf, refuseOwn, runsCommands } from "./holds/windows.ts";
 import { type Chord, pressing, releasing } from "./keys.ts";
@@ -33,6 +33,7 @@ export async function click(aim: Aim, point: Point, button: Button, times: numbe
     button === "left" ? ["Click", "Double-click", "Triple-click"][times - 1] : `Click the ${button} button on`;
   // In a terminal the other buttons paste.
   const holds = button !== "left" && runsCommands(window) ? commandHold("paste", window) : holdForClick(label, window);
+  if (times > 1) holds.push(...holdForDoubleClick(window));
   const clicks = Array.from({ length: times }, (_, i) => [true, false].map((down) => ({ button, down, count: i + 1 })));
   return work(aim, `${verb} ${describe(aim, target)}`, holds, [target], [{ move: point }, ...clicks.flat()]);
 }
@@ -87,7 +88,7 @@ async function work(
   targets: [Target, ...Target[]],
   inputs: Input[],
 ): Promise<string> {
-  const { driver, screen, held, context } = aim;
+  const { driver, screen, held } = aim;
   const [{ point, window }] = targets;
   const summary = held.length > 0 ? `${doing}, holding ${held.join("+")}` : doing;
   async function show(): Promise<Intent["picture"]> {
@@ -95,17 +96,22 @@ async function work(
     const mark: [number, number] = [(point.x - box.x) / box.width, (point.y - box.y) / box.height];
     return { ...(await photograph(driver, box)), mark };
   }
-  const asked = await permit(aim, { summary }, holds, show);
-  // Answering may have put Mori's window over the target.
-  await driver.send([{ move: point }]);
-  if (asked && window?.title && !isSame(await driver.underPointer(), window)) await bringForward(aim, window);
-  for (let tries = asked ? REDRAWS : 0; !(await stillThere(aim, targets)); tries--) {
-    if (tries === 0) throw changedMeanwhile();
-    await sleep(REDRAW_MS, undefined, { signal: context.signal });
-  }
+  if (await permit(aim, { summary }, holds, show)) await regain(aim, targets);
+  else if (!isSame(await windowAt(aim, point), window)) throw changedMeanwhile();
   aim.desk.keyboard = undefined;
   await send(aim, inputs);
   return `Done: ${summary}.`;
+}
+
+/** Answering may have put Mori's window over the target, and anything may have happened during the wait. */
+async function regain(aim: Aim, targets: [Target, ...Target[]]): Promise<void> {
+  const [{ point, window }] = targets;
+  await aim.driver.send([{ move: point }]);
+  if (window?.title && (await aim.driver.underPointer())?.id !== window.id) await bringForward(aim, window);
+  for (let tries = REDRAWS; !(await stillThere(aim, targets)); tries--) {
+    if (tries === 0) throw changedMeanwhile();
+    await sleep(REDRAW_MS, undefined, { signal: aim.context.signal });
+  }
 }
 
 async function stillThere(aim: Aim, targets: Target[]): Promise<boolean> {

@@ -58,7 +58,14 @@ export function x11Driver(host: Host, signal: AbortSignal): Driver {
   async function locate(): Promise<number[]> {
     return ((await read("xdotool", "getmouselocation")).match(/\d+/g) ?? []).map(Number);
   }
-  const underPointer = async (): Promise<Window | undefined> => describe((await locate())[3] ?? 0);
+
+  /** xdotool may give the window manager's frame, which has the named window somewhere inside it. */
+  async function underPointer(): Promise<Window | undefined> {
+    const window = await describe((await locate())[3] ?? 0);
+    if (!window || window.title) return window;
+    const inner = /^ +(0x\w+) "/m.exec(await peek("xwininfo", "-tree", "-id", window.id))?.[1];
+    return inner ? describe(Number(inner)) : window;
+  }
 
   return {
     burst: 24,
@@ -68,7 +75,7 @@ export function x11Driver(host: Host, signal: AbortSignal): Driver {
       return { width: Number(width), height: Number(height) };
     },
     capture({ x, y, width, height }, size, format) {
-      const scale = [size.width < width ? "-scale" : "-resize", `${size.width}x${size.height}!`];
+      const scale = ["-filter", size.width < width ? "Triangle" : "Catrom", "-resize", `${size.width}x${size.height}!`];
       const encode = format === "bmp" ? ["-type", "TrueColor", "bmp3:-"] : ["-quality", "85", "jpeg:-"];
       const region = ["-window", "root", "-crop", `${width}x${height}+${x}+${y}`, "+repage"];
       return run("import", ["-silent", ...region, ...scale, ...encode], signal);
@@ -101,7 +108,13 @@ export function x11Driver(host: Host, signal: AbortSignal): Driver {
       return pids;
     },
     send: async (inputs) => void (await run("xdotool", inputs.flatMap(xdotoolArguments))),
-    type: async (text) => void (await run("xdotool", ["type", "--delay", "12", "--file", "-"], undefined, text)),
+    async type(text) {
+      // For a character that the layout lacks, xdotool borrows a key, and the program must read it before it goes back.
+      for (const [part, foreign] of text.matchAll(/\p{ASCII}+|(.)/gsu)) {
+        signal.throwIfAborted();
+        await run("xdotool", ["type", "--delay", foreign ? "300" : "12", "--file", "-"], undefined, part);
+      }
+    },
     readClipboard: () => peek("xclip", "-selection", "clipboard", "-out"),
     writeClipboard: (text) => offer(host, text),
   };

@@ -1,11 +1,11 @@
 // Decides which steps need the person even in Full Auto. A screen shows far less than a page's source, so doubt asks.
 import { type Hold, holdForWords } from "../../browser/holds/holds.ts";
-import { amountIn } from "../../browser/holds/order.ts";
+import { amountIn, type Order } from "../../browser/holds/order.ts";
 import { CHECKOUT, ONWARD, plain } from "../../browser/holds/words.ts";
 import type { Effect } from "../../effect.ts";
 import type { Window } from "../drivers/driver.ts";
 import type { Chord } from "../keys.ts";
-import { isEditor, nameOf, runsCommands } from "./windows.ts";
+import { isEditor, nameOf, runsCommands, showsFiles } from "./windows.ts";
 
 /** What the keyboard did last in this window, since the last click. */
 export type Caret = "typed" | "tabbed" | undefined;
@@ -16,12 +16,8 @@ const AGREES =
 /** Keys that move, select, copy, save or undo in nearly every program. */
 const HARMLESS =
   /^((ctrl\+|alt\+|shift\+|super\+)*(Tab|Up|Down|Left|Right|Home|End|Page_Up|Page_Down)|Escape|(ctrl|super)\+[acflnstvyz+=0-]|(ctrl|super)\+shift\+z|(shift\+)?[!-"$-~]|ctrl|alt|shift|super)$/;
-/** What the English OCR makes of letters that it lacks. */
-const MISREAD: [RegExp, string][] = [
-  [/[oé6]/, "ö"],
-  [/^(u|ii)/, "ü"],
-  [/n$/, "ń"],
-];
+/** Icons and other scripts come out of OCR as stray signs, or with capitals and digits in the middle of words. */
+const SCRAPS = /[^\p{L}\p{N} .,:'’&/…!?@_-]|\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}|\p{L}\d\p{L}/u;
 
 function doubt(reason: string): Effect[] {
   return [{ kind: "consent", reason }];
@@ -43,18 +39,19 @@ export function commandHold(command: string, window?: Window): Effect[] {
 export function holdForClick(label: string | undefined, window?: Window): Effect[] {
   const atCheckout = [CHECKOUT, ONWARD].some((words) => words.test(plain(window?.title ?? "")));
   const said = plain(label ?? "");
-  const order = { checkout: atCheckout ? "surely" : "no", items: [] } as const satisfies Parameters<
-    typeof holdForWords
-  >[1];
-  const readings = [said, ...MISREAD.map(([seen, meant]) => said.replace(seen, meant))];
-  const hold = readings.map((reading) => holdForWords(reading, order)).find(Boolean);
+  const order: Order = { checkout: atCheckout ? "surely" : "no", items: [] };
+  // The English OCR has no ö.
+  const hold = holdForWords(said, order) ?? holdForWords(said.replace(/[oé6]/, "ö"), order);
   if (hold) return [effectOf(hold, window)];
   if (atCheckout || amountIn(said) !== undefined) return doubt("it may be part of a purchase");
   if (label === undefined) return [];
   if (AGREES.test(said)) return doubt(`"${label}" may confirm a message, a purchase or a deletion`);
-  // Icons and other scripts come out as scraps, or with capitals in the middle of words.
-  const isLegible = /\p{L}{3}|^no$/u.test(said) && !/\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}|\p{L}\d\p{L}/u.test(label);
+  const isLegible = /\p{L}{3}|^no$/u.test(said) && !SCRAPS.test(label);
   return isLegible ? [] : doubt("Mori cannot read what is at that spot, and it may send, buy or delete");
+}
+
+export function holdForDoubleClick(window?: Window): Effect[] {
+  return showsFiles(window) ? doubt("opening a file this way may run it as a program") : [];
 }
 
 export function holdForKeys(chords: Chord[], window: Window | undefined, caret: Caret): Effect[] {

@@ -30,8 +30,9 @@ export async function findLabel(driver: Driver, point: Point, screen: Size): Pro
 
 export async function readLabel(host: Host, { width, height, pixels }: Greys, signal: AbortSignal): Promise<string> {
   const picture = Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), pixels]);
-  const text = await runJob(host, "recognise", picture, signal);
-  return (text ?? "")
+  // The name only says that this is a picture. The OCR engine tells the format, PGM, from the bytes.
+  const text = await runJob(host, "toMarkdown", { bytes: picture, name: "label.png" }, signal);
+  return text
     .replace(/\(\?\)|[#|*\\]|-{3,}/g, " ")
     .replace(/\s+/g, " ")
     .trim();

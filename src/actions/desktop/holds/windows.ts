@@ -11,6 +11,12 @@ const RUNS_COMMANDS =
 const EDITOR =
   /gedit|text-?editor|textedit|mousepad|pluma|leafpad|featherpad|kwrite|notepad|wordpad|libreoffice|soffice|calculator|^(xed|xedit|winword|excel|microsoft (word|excel)|pages|numbers)$/i;
 
+const FILES = /nautilus|dolphin|thunar|nemo|caja|pcmanfm|desktop|plasmashell|gjs|^(finder|explorer)$/i;
+
+export function showsFiles(window?: Window): boolean {
+  return !window || FILES.test(window.app);
+}
+
 export function runsCommands(window?: Window): boolean {
   const { app = "", title = "" } = window ?? {};
   return TERMINAL.test(app) || RUNS_COMMANDS.test(app) || /^Run( a Command| Application)?$/i.test(title);
