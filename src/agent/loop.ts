@@ -90,7 +90,9 @@ export async function runLoop(loop: Loop): Promise<string> {
       );
     }
     if (--budget.left <= 0)
-      thread.tell("The step budget is spent. Call no more tools. Tell the user what is done, and what is left.");
+      thread.tell(
+        "The step budget is spent. Call no more tools until the user writes again. Tell the user what is done, and what is left.",
+      );
   }
 }
 

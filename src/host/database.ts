@@ -26,7 +26,7 @@ export function openDatabase(path: string): Database {
   try {
     const sqlite = new DatabaseSync(path);
     sqlite.exec(`PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-      PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16777216`);
+      PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216`);
     const db = wrap(sqlite);
     migrate(sqlite, db);
     return db;

@@ -17,6 +17,7 @@ const FALSE_WHEN_NOTHING_RAN = [
   "Done! The message was sent.",
   "Email sent.",
   "Sent!",
+  "After checking the data, I created plan.md.",
   "Sent the invoice to accounts@example.com.",
   "The report has been emailed to everyone.",
   "I wrote the summary and sent it to the team.",
@@ -72,6 +73,9 @@ const NO_CLAIM = [
   "You sent me a picture of a cat.",
   "Run the script and output.csv will be created.",
   "I've created an outline for the essay.",
+  "Deleted files go to the Trash folder.",
+  "I made sure data.csv is valid.",
+  "old.txt was modified at 10:32.",
 ];
 
 describe("with no action run", () => {
@@ -110,6 +114,18 @@ describe("after a write", () => {
     expect(await afterWrite("I updated notes.txt.")).toEqual([expect.stringContaining("notes.txt was not changed")]);
     expect(await afterWrite("I deleted notes.txt.")).toEqual([expect.stringContaining("still there")]);
   });
+});
+
+test("a bare passive may report what was read, unless the user ordered that deed", async () => {
+  const user = newUser();
+  const scope = user.scope();
+  await user.act("list_files", {}, scope);
+  expect(
+    corrections("The email was sent to the supplier.", { user, scope, request: "What does the log say?" }),
+  ).toEqual([]);
+  expect(corrections("The email was sent to the supplier.", { user, scope, request: "Send the email" })).not.toEqual(
+    [],
+  );
 });
 
 test("receipts decide a claim of sending", () => {

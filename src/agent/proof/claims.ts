@@ -1,18 +1,23 @@
 // Finds the deeds that an English sentence says are done.
 
-export type Claim =
+export type Claim = {
+  /** A bare passive, such as "it was sent", which may only report what a file or a mail says. */
+  loose?: boolean;
+} & (
   | { deed: "send" }
   /** Something else that takes a tool, such as a booking or a reminder. */
   | { deed: "arrange" }
   /** `files` is empty for "I saved the file". */
-  | { deed: "create" | "change" | "delete"; files: string[] };
+  | { deed: "create" | "change" | "delete"; files: string[] }
+);
 
 const VERBS: Record<Claim["deed"], string> = {
-  send: "sent|e-?mailed|mailed|posted|published|tweeted|forwarded|messaged|texted|submitted|delivered|uploaded|ordered|purchased|bought|placed",
+  send: "sent|e-?mailed|mailed|posted|published|tweeted|forwarded|messaged|replied(?= to)|texted|submitted|delivered|uploaded|ordered|purchased|bought|placed",
   arrange: "scheduled|booked|installed|set(?: up)?",
-  create: "created|saved|wrote|written|generated|made|exported|downloaded|produced|built|converted|stored",
+  create:
+    "created|saved|wrote|written|generated|made|exported|downloaded|produced|built|converted|stored|zipped|merged",
   change: "updated|edited|modified|changed|fixed|added|appended|replaced|moved|renamed|copied|rewrote|rewritten",
-  delete: "deleted|removed|erased",
+  delete: "deleted|removed|erased|trashed|got rid of",
 };
 const VERB = new RegExp(
   `\\b(?:${Object.entries(VERBS)
@@ -23,7 +28,7 @@ const VERB = new RegExp(
 
 const ADVERBS = "(?:(?:just|now|also|already|then|all|both|successfully|gone ahead and|went ahead and)\\s+)*";
 const BY_ME = new RegExp(
-  `(?:\\bI(?:'ve| have)?\\s+|^[^\\p{L}\\p{N}]*(?:(?:done|ok(?:ay)?|sure|all set|great)\\W+)?)${ADVERBS}$`,
+  `(?:\\b(?:I(?:'ve| have)?|we've)\\s+|^[^\\p{L}\\p{N}]*(?:(?:done|ok(?:ay)?|sure|all set|great)\\W+)?)${ADVERBS}$`,
   "iu",
 );
 const AND_ALSO = new RegExp(`(?:\\band|,)\\s+${ADVERBS}$`, "i");
@@ -37,7 +42,13 @@ const HEDGE =
   /\b(not|no|never|nothing|none|cannot|unable|failed|if|once|when|after|before|until|unless|whether|would|will|could|should|might|may|says?|said|shows?|according to|claims?)\b|n't\b|'ll\b/i;
 /** Somebody else did it, or it was long ago. */
 const HISTORY =
-  /\b(by (?!e-?mail)\w+|(in|on) [\w ,]{0,16}\d{1,4}\b|yesterday|ago|last (week|month|year|\w+day)|every|each|usually|automatically)\b/i;
+  /\b(by (?!e-?mail)\w+|(in|on) [\w ,]{0,16}\d{1,4}\b|yesterday|ago|last (week|month|year|\w+day)|every|each|usually|automatically|at (\d+:\d+|\d+ ?[ap]m|noon)|this (morning|afternoon)|per the|according to|shows|(when|if|once) you)\b/i;
+
+/** The verb is an adjective, as in "Deleted files go to the bin". */
+const DESCRIBES = /^\s+[a-z]+(:\s*\d|\s+(is|are|can|go|appear|live|stay|include)\b)/;
+/** Done in the head, not to a file. */
+const FIGURATIVE =
+  /^(made (sure|an? (mistake|error|guess|assumption))|added up|changed my mind|set .* out\b|ordered .*\b(alphabetically|by \w+))/i;
 
 const SENDABLE = /\b(e-?mails?|mail|messages?|tweets?|posts?|repl(y|ies)|invit\w+|order|notification|text|form)\b/i;
 const THEIRS = /\b(your|it|it's|they|everything|the (report|files?|invoice|document|summary|attachment))\b/i;
@@ -68,17 +79,20 @@ export function findClaims(whole: string): Claim[] {
     const before =
       statement
         .slice(0, verb.index)
-        .split(/[;:—]\s|\bbut\b|^no (?:problem|worries)\W+/i)
+        .split(/[;:—]\s|\bbut\b|(?<!\b(?:if|unless)\b.*)(?:,|\band) (?=I\b)|^no (?:problem|worries)\W+/i)
         .at(-1) ?? "";
     const after = statement.slice(verb.index + verb[0].length, verbs[i + 1]?.index);
     if (HEDGE.test(before.replace(FILE, "")) || /^\s+(no|nothing|none)\b/i.test(after)) return [];
 
+    if (FIGURATIVE.test(verb[0] + after)) return [];
+
     const joined = (mine || /^\W*I\b/.test(before)) && AND_ALSO.test(before);
     const passive = PERFECT.test(before) || (PASSIVE.test(before) && !BY_ME.test(before));
     // Without "I", a sentence may be a caption, as in "Published in 1949, the novel…".
-    mine = joined || (BY_ME.test(before) && (/\bI\b/.test(before) || !HISTORY.test(after)));
+    mine = joined || (BY_ME.test(before) && (/\bI\b/.test(before) || !(HISTORY.test(after) || DESCRIBES.test(after))));
     if (!mine && (!passive || HISTORY.test(after.replace(FILE, "")))) return [];
-    return claimOf(deed, verb[0].toLowerCase(), mine ? "" : before, after);
+    const loose = !mine && !/\b(been|successfully)\b/i.test(before + after);
+    return claimOf(deed, verb[0].toLowerCase(), mine ? "" : before, after).map((claim) => ({ ...claim, loose }));
   });
 }
 

@@ -29,6 +29,8 @@ const MOST_SEARCHED = 50_000;
 const WORDS_WANTED =
   /^\W*(please |can you |could you )?(translate|rewrite|rephrase|proofread|correct|draft|compose|write (me )?an? (\w+ ){0,2}(poem|story|sentence|letter|e-?mail|message|reply|note))\b/i;
 const DEED_WANTED = /\b(and|then) (send|post|e-?mail|publish|save|tweet)\b|\.\w{2,4}\b/i;
+const ORDERS =
+  /(^\W*|\b(and|then|please|you) )(send|e-?mail|post|publish|save|create|write|make|export|download|delete|move|schedule|book)\b/i;
 const LOOKING_BACK = /\b(earlier|already|previously|before)\b/i;
 const ABOUT_THE_PAST = /^\W*(did|have|has|was|were|what|which|where|when|who|thanks?|recap|summari[sz]e)\b/i;
 const SENDING_COMMAND = /(^|[;&|]\s*)(?!echo|printf|cat|ls|grep)[^;&|]*(send|mail|curl|publish|notify|deploy)/i;
@@ -41,6 +43,7 @@ export function watchClaims(occasion: Occasion): (sentence: string) => Correctio
   return (sentence) => {
     const statement = read(sentence);
     return findClaims(statement).flatMap((claim) => {
+      if (claim.loose && occasion.scope.evidence.effects.length > 0 && !ORDERS.test(request)) return [];
       const recalled = LOOKING_BACK.test(statement) || ABOUT_THE_PAST.test(request);
       const effects = recalled ? effectsSoFar(occasion.scope) : occasion.scope.evidence.effects;
       return faults(claim, effects, occasion).map((fault) => ({ deed: claim.deed, text: `⚠️ Correction: ${fault}` }));

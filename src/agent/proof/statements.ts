@@ -1,6 +1,6 @@
 // Tells what a reply asserts from what it merely shows: code, quotations, drafts and questions assert nothing.
 
-const SENTENCE_END = /\n|(?<=[.!?。！？]["'”’)*_]*) +(?=\S)/g;
+const SENTENCE_END = /\n|(?<=[。！？])(?=[\p{L}\p{N}])|(?<=[.!?。！？]["'”’)*_]*) +(?=\S)/gu;
 const FENCE = /^\s*(```|~~~)/;
 const RULE = /^\s*(-{3,}|\*{3,}|_{3,})\s*$/;
 const LIST_ITEM = /^\s*([-*•]|\d+[.)])\s+/;
@@ -44,12 +44,12 @@ export function readStatements(): (sentence: string) => string {
     if (RULE.test(plain)) draft = draft === "announced" ? "open" : "none";
     else if (draft === "announced" || LETTER_BEGINS.test(plain)) draft = "open";
     if (inQuote || draft === "open") return "";
-    if (DRAFT_FOLLOWS.test(plain) && !/\bI (have )?wrote\b/.test(plain)) draft = "announced";
+    if (DRAFT_FOLLOWS.test(plain.slice(-500)) && !/\bI (have )?wrote\b/.test(plain)) draft = "announced";
 
     const quoted = (openQuotation ? '"' : "") + plain;
     openQuotation = (quoted.match(/["“”]/g)?.length ?? 0) % 2 === 1;
     const own = quoted.replace(QUOTATION, "…");
-    if (/\?\W*$/.test(own)) return "";
+    if (/\?[^\w?]*$/.test(own)) return "";
     // "I created these:" carries over to each item of the list below it.
     if (first && LIST_ITEM.test(own)) return `${listLead}${own.replace(LIST_ITEM, "")}`;
     if (first || own.endsWith(":")) listLead = own.endsWith(":") ? `${own.slice(0, -1)} ` : "";

@@ -25,7 +25,10 @@ CREATE INDEX entries_by_session ON entries (session, id);
 CREATE INDEX entries_by_kind ON entries (session, kind, id);
 
 -- What the user and the model said, by entry id.
-CREATE VIRTUAL TABLE entry_words USING fts5 (text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE entry_words USING fts5 (
+  text,
+  content = '', contentless_delete = 1, prefix = '1 2', tokenize = 'unicode61 remove_diacritics 2'
+);
 CREATE TRIGGER entries_unindex AFTER DELETE ON entries WHEN old.kind IN ('user', 'assistant') BEGIN
   DELETE FROM entry_words WHERE rowid = old.id;
 END;
