@@ -21,7 +21,7 @@ async function startChrome(user, extension) {
     ..."--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-port=0".split(
       " ",
     ),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     `--user-data-dir=${profile}`,
     `--load-extension=${extension}`,
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
@@ -49,9 +49,36 @@ async function startChrome(user, extension) {
 const workerOf = (context) =>
   until(() => context.serviceWorkers().find((each) => each.url().endsWith("/background.js")));
 
+/** Takes Mori's port without its key and gives an order. Returns the keys of all that the extension said. */
+async function impersonate(port) {
+  const { promise, resolve } = Promise.withResolvers();
+  const heard = [];
+  const server = Bun.serve({
+    hostname: "127.0.0.1",
+    port,
+    fetch: (request, server) => void server.upgrade(request),
+    websocket: {
+      open(socket) {
+        for (const message of [{ nonce: "n" }, { proof: "guess" }, { id: 1, method: "Browser.getVersion" }])
+          socket.send(JSON.stringify(message));
+      },
+      message: (_, text) => void heard.push(Object.keys(JSON.parse(text))),
+      close: resolve,
+    },
+  });
+  await promise;
+  server.stop(true);
+  return heard;
+}
+
 test("once paired, the same driver works in the user's Chrome, with their logins, in tabs that are marked", async () => {
-  const router = startSite({ "/": "Router settings" });
-  const lure = webmail(`</section><a target="_blank" href="${router.url}">Lure</a>`);
+  const router = startSite({
+    "/": "Router settings",
+    "/frame": `<button onclick="this.textContent = 'Pressed'">Framed</button>`,
+  });
+  const lure = webmail(
+    `</section><a target="_blank" href="${router.url}">Lure</a><iframe src="http://localhost:${router.port}/frame"></iframe>`,
+  );
   const [invoices, store, mail] = [portal(), shop("en"), lure].map(startSite);
   const seen = {};
   const user = userWith(
@@ -59,6 +86,7 @@ test("once paired, the same driver works in the user's Chrome, with their logins
       yield* fetchInvoices(yield ["browser_open", { url: invoices.url }], [1, 2, 3, 4]);
       const inbox = yield ["browser_open", { url: mail.url }];
       seen.upload = yield ["browser_upload", { ref: refOf(inbox, "Attachment"), path: "notes.txt" }];
+      seen.frame = yield ["browser_click", { ref: refOf(inbox, "Framed") }];
       seen.lure = yield ["browser_click", { ref: refOf(inbox, "Lure") }];
       const home = yield ["browser_open", { url: store.url }];
       yield ["browser_click", { ref: refOf(home, "Wool") }];
@@ -92,6 +120,7 @@ test("once paired, the same driver works in the user's Chrome, with their logins
 
   mori.child.kill();
   await mori.done;
+  expect(await impersonate(readCode(code).port)).toEqual([["nonce", "proof"]]);
   mori = await user.serve();
   await until(async () => (await state()) === "connected");
   const { id } = await mori.api("POST", "/sessions", {});
@@ -114,6 +143,7 @@ test("once paired, the same driver works in the user's Chrome, with their logins
     upload: expect.stringContaining('= "notes.txt"'),
     pay: expect.stringContaining("declined"),
   });
+  expect(seen.frame).toContain("Pressed");
   expect(seen.lure).toContain("declined");
   expect(seen.tabs.match(/^\d.*/gm)).toEqual([`1 (current): ${store.url}/3`]);
   expect(store.at("/4")).toEqual([]);

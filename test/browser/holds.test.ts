@@ -190,6 +190,9 @@ test("in webmail, reading and drafting are free, and a message is shown whole be
   expect((await web.act("press", { on: "Message", key: "ctrl+enter" })).status).toBe("declined");
   expect((await web.act("script", { script: "document.cookie" })).status).toBe("declined");
 
+  web.answer = ({ title }) => ({ approved: title.startsWith("Upload") });
+  expect((await web.act("upload", { on: '"Delete"', path: "notes.txt" })).status).toBe("declined");
+
   web.approve();
   expect((await web.act("upload", { on: "Attachment", path: "notes.txt" })).text).toContain('= "notes.txt"');
   expect((await web.click('"Send"')).text).toContain("Message sent");

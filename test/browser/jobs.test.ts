@@ -7,6 +7,7 @@ import { until } from "../support/cleanup.ts";
 import { userWith } from "../support/provider.ts";
 import { startSite } from "../support/site.ts";
 import { DENO, newUser } from "../support/user.ts";
+import { hasDisplay, startDisplay } from "../window/display.ts";
 import { portal, shop, webmail } from "./sites.ts";
 import { acting, browse, fetchInvoices, refOf, SETTINGS } from "./support.ts";
 
@@ -105,6 +106,23 @@ test("a job can be handed to the browser agent, which has the browser's tools at
   );
   expect(user.provider.requests[0].tools).toContain("browser_click");
   expect(site.at("/1")).toHaveLength(1);
+});
+
+test.if(hasDisplay)("with a display, the person takes over in the browser's window", async () => {
+  const user = newUser({ settings: SETTINGS });
+  const { xdotool } = await startDisplay(user);
+  const field =
+    '<input type="password" name="word" style="position:fixed;inset:0;width:100%;height:100%" onfocus="fetch(\'/focus\')">';
+  const web = browse({ "/": `<form method="post" action="/in">${field}</form>`, "/in": "Welcome" }, { user });
+  await web.open("/");
+  web.answer = async () => {
+    await until(async () => (await xdotool("mousemove", 400, 400, "click", 1)) || web.site.at("/focus").length);
+    await xdotool("type", "secret\n");
+    await until(() => web.posts().length);
+    return { approved: true };
+  };
+  expect((await web.act("handover", { reason: "Log in" })).text).toContain("Welcome");
+  expect([web.asked[0].kind, web.posts()[0].body]).toEqual(["handover", "word=secret"]);
 });
 
 const browsersOf = ({ data }) =>

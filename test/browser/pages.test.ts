@@ -79,14 +79,17 @@ test("a step waits for what it set off, and then tells only what changed", async
   expect((await web.act("tabs", { action: "back" })).text).toContain("Words that stay");
 });
 
-test("tabs, dialogs and lazy lists", async () => {
+test("dates, dialogs, lazy lists and tabs work, and each conversation has its own tabs", async () => {
   const web = browse({
     "/": `<a href="/two" target="_blank">Elsewhere</a><button onclick="alert('Saved')">Tell</button>
       <button onclick="out.textContent = 'Hi ' + prompt('Who?')">Greet</button><p id="out"></p>
-      <div style="height:3000px"></div><script>onscroll = () => out.textContent = "More rows"</script>`,
+      <input type="date" aria-label="Day"><div style="height:3000px"></div><script>onscroll = () => out.textContent = "More rows"</script>`,
     "/two": "<title>Two</title>Second",
   });
   await web.open("/");
+  expect((await web.type("Day", "5 Jan")).status).toBe("failed");
+  expect((await web.type("Day", "2027-01-05")).text).toContain('= "2027-01-05"');
+  expect((await web.act("press", { key: "Banana" })).status).toBe("failed");
   expect((await web.click("Tell")).text).toContain("The page said: Saved");
   expect((await web.click("Greet")).text).toContain('A prompt dialog is open: "Who?"');
   expect((await web.click("Tell")).text).toContain("browser_dialog");

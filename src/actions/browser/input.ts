@@ -17,16 +17,7 @@ import type { Step } from "./step.ts";
 const READY_MS = 8000;
 const HOLDS: Hold[] = ["purchase", "send", "publish", "discard"];
 const WATCHES: Watch[] = ["all", "forms too", "by path", "loosely"];
-const KEYS: Record<string, string> = {
-  return: "Enter",
-  enter: "Enter",
-  esc: "Escape",
-  ctrl: "Control",
-  cmd: "Meta",
-  del: "Delete",
-  space: "Space",
-  tab: "Tab",
-};
+const KEYS: Record<string, string> = { return: "Enter", esc: "Escape", ctrl: "Control", cmd: "Meta", del: "Delete" };
 const MOVES = /^(Shift\+)?(Tab|Escape|Arrow\w+|Page(Up|Down)|Home|End)$/;
 
 interface Spot {
@@ -122,8 +113,9 @@ async function act(
   } catch (error) {
     const { name, message } = error as Error;
     // It was done, and what it led to is slow or has closed the tab.
-    if (/action done|scheduled navigations|elementHandle\.press\(|has been closed/.test(message)) return;
+    if (/has been closed/.test(message)) return;
     if (name !== "TimeoutError") throw error;
+    if (/action done|scheduled navigations|elementHandle\.press\(/.test(message)) return;
     const cause = message
       .match(/<.*intercepts pointer events|element is not \w+|element is outside of the viewport/g)
       ?.at(-1);
@@ -174,7 +166,15 @@ export async function type(
   await clear(step, spot, "other", "Type in", (target) => ({ ...target, role: "textbox" }));
   const whole = how.key_by_key ? "" : text;
   if (whole && (await inPage(spot.frame, selectText, ref))) await act(step, () => step.page.keyboard.insertText(whole));
-  else await act(step, async (options) => (await grasp(spot)).fill(whole, options));
+  else {
+    const handle = await grasp(spot);
+    await act(step, (options) => handle.fill(whole, options));
+    const isEmpty = handle.evaluate(
+      (field) => /^(date|time|month|week)/.test((field as HTMLInputElement).type) && !(field as HTMLInputElement).value,
+    );
+    if (whole && (await step.wait(isEmpty.catch(() => false))))
+      throw new Failure("The field did not take that, and is now empty. Write dates as 2027-01-31 and times as 14:30.");
+  }
   // Each key goes to the field itself, or to a field that it hands on to: a space must never land on a button.
   for (const key of how.key_by_key ? text : "")
     await (key === " " ? step.page.keyboard.insertText(key) : step.page.keyboard.type(key));
@@ -202,9 +202,11 @@ export async function select(step: Step, ref: number, wanted: string[]): Promise
 }
 
 export async function press(step: Step, given: string, ref?: number): Promise<Done> {
+  const capitalise = (name: string): string =>
+    name.toLowerCase().replace(/(?<=^|arrow|page|numpad)./g, (letter) => letter.toUpperCase());
   const key = given.replace(
     /[^+]{2,}/g,
-    (part) => KEYS[part.toLowerCase()] ?? part.replace(/^./, (first) => first.toUpperCase()),
+    (name) => KEYS[name.toLowerCase()] ?? (/[a-z][A-Z]/.test(name) ? name : capitalise(name)),
   );
   const spot = ref === undefined ? await findFocus(step) : locate(step, ref);
   const moves = MOVES.test(key);
@@ -244,8 +246,9 @@ export async function upload(step: Step, ref: number, paths: string[]): Promise<
   const effects = [{ kind: "send" as const, via: "browser", to: [to] }];
   await step.context.permit({ summary: `Upload to ${to}`, preview: paths.join("\n"), effects });
   if (site() !== to) throw gone(ref);
-  step.approved = "send";
+  // Judged like any click, since the ref could be that of a send or delete button.
   const { role } = await clear(step, spot, "click", "Click");
+  step.approved ??= "send";
   // Chrome does not let an extension name files on disk.
   const files = step.tabs.connection?.link.own
     ? paths

@@ -190,6 +190,8 @@ export class Step {
     if (isTop && response.status() >= 400) this.tabs.notes.push(`The site answered ${response.status()}.`);
     if (isTop && !this.opened) this.#heard++;
     if (isTop && /^\s*attachment/i.test(response.headers()["content-disposition"] ?? "")) this.expect();
+    // It will be reported as aborted, like a download, but nothing follows.
+    if (response.status() === 204 && request.isNavigationRequest()) this.#requests.delete(request);
     const carriesIt =
       isTop || (request.method() !== "GET" && this.#requests.has(request) && this.#isOwn(new URL(request.url())));
     if (this.receipt?.state === "uncertain" && carriesIt)
