@@ -16,6 +16,8 @@ interface TargetInfo {
 export function createBridge(send: (message: Message) => void): Bridge {
   /** The target id of each of Mori's tabs. */
   const targets = new Map<number, string>();
+  /** The pop-ups that are not attached yet, each with the tab that opened it. */
+  const openers = new Map<number, number>();
   const sessions = new Map<string, chrome.debugger.DebuggerSession>();
   const downloads = followDownloads(send);
   let groupId: number | undefined;
@@ -98,10 +100,18 @@ export function createBridge(send: (message: Message) => void): Bridge {
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     const opener = targets.get(sourceTabId);
     if (!opener) return;
-    // A tab that only downloads may be gone before it can be attached.
-    downloads.claim(url, opener);
-    adopt(tabId, opener).catch(() => {});
+    openers.set(tabId, sourceTabId);
+    // Playwright can hang on a tab that it meets in the middle of its first load, so that load is waited for.
+    if (/^https?:/.test(url)) downloads.claim(url, opener);
+    else adoptPopUp(tabId);
   });
+  chrome.webNavigation.onDOMContentLoaded.addListener(({ tabId, frameId }) => frameId === 0 && adoptPopUp(tabId));
+
+  function adoptPopUp(tabId: number): void {
+    const opener = targets.get(openers.get(tabId) ?? -1);
+    // Only once, since the user may have taken the tab back.
+    if (openers.delete(tabId) && opener) adopt(tabId, opener).catch(() => {});
+  }
 
   return {
     async obey(command) {
@@ -116,6 +126,7 @@ export function createBridge(send: (message: Message) => void): Bridge {
       for (const tabId of targets.keys())
         void Promise.allSettled([chrome.debugger.detach({ tabId }), chrome.tabs.ungroup(tabId)]);
       targets.clear();
+      openers.clear();
       sessions.clear();
       downloads.forget();
     },

@@ -61,7 +61,8 @@ export function acting(steps) {
 export function* fetchInvoices(page, months = [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13]) {
   for (const month of months) {
     const result = yield ["browser_click", { ref: refOf(page, `"Invoice ${month}"`), save_as: "invoices/" }];
-    if (result.includes("dialog is open")) yield ["browser_dialog", { accept: true }];
+    const last = result.includes("dialog is open") ? yield ["browser_dialog", { accept: true }] : result;
+    if (!last.includes("Saved ")) throw new Error(`Invoice ${month} was not saved: ${last}`);
   }
   return `Missing: ${/(Month \d+) \| none/.exec(page)[1]}.`;
 }

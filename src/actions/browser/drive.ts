@@ -17,6 +17,8 @@ import { admit } from "./traffic.ts";
 /** After this many changes the whole page is sent again, so that the reader need not add up a long chain. */
 const MOST_CHANGES = 12;
 const DOWNLOAD_MS = 120_000;
+/** A page may build its file in a script, with nothing to show that one is coming but the caller's word. */
+const NAMED_DOWNLOAD_MS = 5000;
 const ERRORS_TOLD = 2;
 
 export interface Done extends Partial<Pick<Outcome, "text" | "images" | "failed">> {
@@ -43,6 +45,7 @@ export async function drive(scope: Scope, context: RunContext, work: (step: Step
       const outside = (): string => URL.parse(tabs.page?.url() ?? "")?.host || "the browser";
       if (only) return { ...rest, text: text ?? "", outside: outside() };
 
+      if (saveAs !== undefined) step.expect(NAMED_DOWNLOAD_MS);
       if (!whole) await step.settle();
       await vetPopUp(step);
       const wanted = (saveAs !== undefined && !step.continues) || tabs.downloads.length > 0;

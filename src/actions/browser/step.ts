@@ -14,6 +14,8 @@ import type { PageRequest } from "./tap.ts";
 
 export const LOAD_MS = 30_000;
 const SETTLE_MS = 3000;
+/** How long an announced tab or download may take to begin. */
+const ARRIVAL_MS = 15_000;
 /** For this long after a step, a request that it would have been held for is still taken to be its doing. */
 const LINGER_MS = 5000;
 const WAITING_MS = 120_000;
@@ -44,7 +46,7 @@ export class Step {
   #requests = new Set<Request>();
   #heard = 0;
   #arrivals = 0;
-  #expecting = false;
+  #patience = 0;
   #navigated = false;
   #endedAt = 0;
 
@@ -61,8 +63,8 @@ export class Step {
   }
 
   /** Answering a dialog finishes the step that opened it. */
-  continue({ guard, approved, receipt, saveAs }: Step): void {
-    Object.assign(this, { guard, approved, receipt, saveAs, continues: true });
+  continue({ guard, approved, receipt, saveAs, frame }: Step): void {
+    Object.assign(this, { guard, approved, receipt, saveAs, frame, continues: true });
   }
 
   finish(): void {
@@ -202,7 +204,7 @@ export class Step {
     const failure = request.failure()?.errorText;
     if (!this.#requests.delete(request) || !failure || request.resourceType() !== "document") return;
     // A navigation that turns into a download is reported as aborted.
-    if (failure.includes("ERR_ABORTED")) this.expect();
+    if (failure.includes("ERR_ABORTED")) this.expect(SETTLE_MS);
     else if (this.#isTop(request)) this.tabs.notes.push(`Could not load ${request.url()} (${failure}).`);
   }
 
@@ -211,8 +213,8 @@ export class Step {
   }
 
   /** A new tab or a download is on its way. */
-  expect(): void {
-    this.#expecting = true;
+  expect(ms = ARRIVAL_MS): void {
+    this.#patience = Math.max(this.#patience, ms);
   }
 
   arrived(): void {
@@ -229,9 +231,10 @@ export class Step {
       await this.until(() => !isLoading(), LOAD_MS);
       heard = this.#heard;
       const busy = this.#requests.size > 0;
-      const frames = new Set([this.tabs.page?.mainFrame(), this.frame].filter((frame) => frame !== undefined));
+      const frames = new Set(
+        [this.tabs.page?.mainFrame(), this.frame].flatMap((frame) => (frame && !frame.isDetached() ? [frame] : [])),
+      );
       const resting = frames.values().map((frame) => inPage(frame, still, undefined).catch(() => void this.#heard++));
-      this.frame = undefined;
       for (const found of (await this.wait(Promise.all(resting))) ?? []) {
         if (found?.missed) throw new Failure("The page moved under the pointer, so nothing was clicked. Click again.");
         if (found?.leadsTo === "download") this.expect();
@@ -240,8 +243,8 @@ export class Step {
       // What an approved step comes to must be seen, or the model would be tempted to try again.
       const pending = this.#requests.size > 0;
       await this.until(() => this.#requests.size === 0, this.approved && round === 0 ? LOAD_MS : left());
-      if (this.#expecting) await this.until(() => this.#arrivals > 0, Math.max(left(), SETTLE_MS));
-      this.#expecting = false;
+      await this.until(() => this.#arrivals > 0, this.#patience);
+      this.#patience = 0;
       if (busy || pending) this.#heard++;
     }
   }

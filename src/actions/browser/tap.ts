@@ -18,7 +18,7 @@ export interface PageRequest {
 export interface Listener {
   /** `tab` is a target id, with frames and pop-ups counted as their opener's. A service worker gives its origin. */
   admit(tab: string, request: PageRequest): Promise<boolean>;
-  /** The tab is about to open another. */
+  /** The tab is about to open another, or to download. */
   opening(tab: string): void;
   /** The target id of the tab that Playwright has just asked for. */
   created(tab: string): void;
@@ -102,7 +102,8 @@ export function tap(inner: Transport, listener: Listener): Transport {
     if (method === "Fetch.requestPaused" && sessionId) return void decide(sessionId, params as unknown as Paused);
     if (method === "Target.attachedToTarget") attach(sessionId, params);
     if (method === "Target.detachedFromTarget") sessions.delete(String(params?.sessionId));
-    if (method === "Page.windowOpen") listener.opening(sessions.get(sessionId ?? "")?.tab ?? "");
+    if (method === "Page.windowOpen" || method === "Page.downloadWillBegin")
+      listener.opening(sessions.get(sessionId ?? "")?.tab ?? "");
     if (message.result && message.id === creation) listener.created((message.result as { targetId: string }).targetId);
     // Playwright counts on the promises of one message being settled before the next comes.
     setImmediate(() => outer.onmessage?.(message));
