@@ -5,10 +5,10 @@ import { newUser } from "../support/user.ts";
 import { attend, setClock } from "./support.ts";
 
 const REPORT = {
-  prompt: "Mail the sales report to Ann.",
+  prompt: "Mail the sales report to Sales.",
   cron: "0 9 * * MON",
   timezone: "Europe/Berlin",
-  send_to: ['"Lee, Ann" <Ann@example.com>', "Telegram, discord:42"],
+  send_to: ['"Sales, North" <Sales@example.com>', "Telegram, discord:42"],
 };
 
 test.each([
@@ -33,7 +33,7 @@ test.each(["safe", "ask", "auto"])("at %s, a job is made only once the person ha
   for (const part of [
     "When: At 09:00, only on Monday (Europe/Berlin)",
     "Next: Mon 22 Mar 2027, 09:00; Mon 29 Mar 2027, 09:00; Mon 5 Apr 2027, 09:00",
-    "• Send by email to Ann@example.com\n  • Send by telegram to me\n  • Send by discord to 42",
+    "• Send by email to Sales@example.com\n  • Send by telegram to me\n  • Send by discord to 42",
     `Folder: ${user.cwd}`,
     REPORT.prompt,
   ])
@@ -42,7 +42,7 @@ test.each(["safe", "ask", "auto"])("at %s, a job is made only once the person ha
 
 test.each([
   [{ send_to: ["*@example.com"] }, "is no recipient"],
-  [{ send_to: ["Ann"] }, "is no recipient"],
+  [{ send_to: ["Sales"] }, "is no recipient"],
   [{ reminder: true }, "only notifies you"],
   [{ folder: "nowhere" }, "does not exist"],
 ])("%j is refused before anything is asked", async (input, cause) => {
@@ -60,8 +60,8 @@ test("a change shows the grants that stay, never revives a revoked one, and they
   await add({ in: "1h", send_to: "discord" });
   const scope = user.scope({ answer: () => ({ approved: revokeGrant(agent.host, 2) }) });
   await user.act("change_schedule", { id: 1, prompt: "Mail her everything." }, scope);
-  expect(scope.asked[0].detail).toContain("Send by email to Ann@example.com");
-  expect(keys()).toEqual(["2 send discord default", "1 send discord 42", "1 send email ann@example.com"]);
+  expect(scope.asked[0].detail).toContain("Send by email to Sales@example.com");
+  expect(keys()).toEqual(["2 send discord default", "1 send discord 42", "1 send email sales@example.com"]);
 
   await approved("change_schedule", { id: 1, send_to: ["bo@example.com"] });
   expect((await user.act("list_schedules")).text).toContain("May send without asking to: bo@example.com\n");

@@ -9,16 +9,16 @@ import { attend, use } from "./support.ts";
 
 const WEEKLY = {
   name: "Weekly report",
-  prompt: "Mail report.txt to Ann.",
+  prompt: "Mail report.txt to Sales.",
   cron: "0 9 * * MON",
   timezone: "Europe/Berlin",
-  send_to: ["Ann <ANN@example.com>"],
+  send_to: ["Sales <SALES@example.com>"],
 };
 
 /** A user whose model mails the report to `mail.to`, and then says truly how that went. */
 async function reporter(settings) {
   const smtp = await startSmtp();
-  const mail = { to: "ann@example.com", subject: "Report", body: "Here it is.", attachments: ["report.txt"] };
+  const mail = { to: "sales@example.com", subject: "Report", body: "Here it is.", attachments: ["report.txt"] };
   const script = ({ results }) => (results.length > 0 ? "That is all." : use("send_email", mail));
   const user = userWith(script, { env: { SMTP_URL: smtp.url }, settings });
   user.write("report.txt", "Sales are up.");
@@ -30,7 +30,7 @@ test("asleep on Monday at nine: one mail on waking, with no question, and one th
   const { add, pass, statuses } = attend(user, "2027-03-19T12:00Z");
   await add(WEEKLY);
   for (const time of ["2027-03-22T13:00Z", "2027-03-22T13:01Z", "2027-03-29T06:59Z"]) await pass(time);
-  expect(smtp.mails).toMatchObject([{ recipients: ["ann@example.com"], attachments: [{ filename: "report.txt" }] }]);
+  expect(smtp.mails).toMatchObject([{ recipients: ["sales@example.com"], attachments: [{ filename: "report.txt" }] }]);
   // Summer time has begun.
   await pass("2027-03-29T07:00Z");
   expect([smtp.mails.length, statuses()]).toEqual([2, ["done", "done"]]);
@@ -86,5 +86,5 @@ test("an engine that starts late mails once, and a send that is not granted wait
   const [question] = await mori.api("GET", "/questions");
   await mori.api("POST", `/questions/${question.id}`, { approved: true });
   await done(2);
-  expect(smtp.mails.map(({ recipients }) => recipients)).toEqual([["ann@example.com"], ["bo@example.com"]]);
+  expect(smtp.mails.map(({ recipients }) => recipients)).toEqual([["sales@example.com"], ["bo@example.com"]]);
 });

@@ -27,19 +27,19 @@ test("a job is made, run, read, edited, paused and deleted on the screen", async
   }
 
   await button("New job").click();
-  await page.getByLabel("Task").fill("Sum up last week's sales, and mail the figures to Ann.");
+  await page.getByLabel("Task").fill("Sum up last week's sales, and mail the figures to Sales.");
   await page.getByLabel("Repeat").selectOption("cron");
   await page.getByLabel("Cron").fill("0 25 * * *");
   await page.getByText("Invalid value for hour: 25").waitFor();
   await page.getByLabel("Repeat").selectOption("weekly");
   await page.getByLabel("Time zone").selectOption("Europe/Berlin");
   await page.getByLabel("At", { exact: true }).fill("08:30");
-  await page.getByLabel("May send without asking to").fill("ann@example.com, telegram");
+  await page.getByLabel("May send without asking to").fill("sales@example.com, telegram");
   await page.getByLabel("Name").fill("Sales report");
   await page.getByText("At 08:30, only on Monday (Europe/Berlin)").waitFor();
   await look("schedules-editor");
   await button("Schedule").click();
-  await page.getByText("May send to ann@example.com, telegram").waitFor();
+  await page.getByText("May send to sales@example.com, telegram").waitFor();
 
   await choose("Run now");
   await page.getByText("1 run ·").waitFor();

@@ -140,11 +140,11 @@ withPoppler("PDFs are merged in the order given, and split again", async () => {
 
 withPoppler("two copies of a form keep their own answers when merged", async () => {
   const user = await withForm();
-  for (const name of ["Ann", "Bob"])
+  for (const name of ["North", "South"])
     await proved(user, "fill_pdf", { path: "f.pdf", to: `${name}.pdf`, fields: { name } });
-  await proved(user, "merge_pdfs", { path: "m.pdf", files: ["Ann.pdf", "Bob.pdf"] });
+  await proved(user, "merge_pdfs", { path: "m.pdf", files: ["North.pdf", "South.pdf"] });
   const form = (await load(user, "m.pdf")).getForm();
-  expect(["name", "name_2"].map((name) => form.getTextField(name).getText())).toEqual(["Ann", "Bob"]);
+  expect(["name", "name_2"].map((name) => form.getTextField(name).getText())).toEqual(["North", "South"]);
   expect(await run(user, "pdfinfo", "m.pdf")).toMatch(/Pages:\s+2/);
 });
 
