@@ -30,23 +30,24 @@ export function unknownFunctions(names: string[]): Set<string> {
 /** `formulas` must come in the order of their dependencies: the engine recurses, and has little stack. */
 export function evaluate(sheets: number, constants: Cell[], formulas: Map<Cell, string>): Map<Cell, Evaluated> {
   using model = openModel();
-  for (let i = 0; i < sheets; i++) {
-    model.newSheet();
-    model.renameSheet(i + 1, `S_${i}`);
-  }
+  // The engine shows only rounded numbers, but joins one to text in full, so each formula has a mirror that does that.
+  // It works through their sheets first. They are several, as it compares a formula with all others of its sheet.
+  const perSheet = Math.ceil(Math.sqrt(formulas.size)) * 8 + 1;
+  const first = Math.floor(formulas.size / perSheet) + 1;
+  const mirror = (i: number): [number, number, number] => [Math.floor(i / perSheet), (i % perSheet) + 1, 1];
+  for (let i = 1; i < first + sheets; i++) model.newSheet();
+  for (let i = 0; i < sheets; i++) model.renameSheet(first + i, `S_${i}`);
   for (const { sheet, row, column, value } of constants)
-    model.setUserInput(sheet + 1, row + 1, column + 1, typed(value));
-  // The engine shows only rounded numbers, but joins one to text in full. It works through this first sheet first.
-  const mirror = (i: number): [number, number, number] => [0, Math.floor(i / 16) + 1, (i % 16) + 1];
+    model.setUserInput(first + sheet, row + 1, column + 1, typed(value));
   const cells = [...formulas.keys()];
   cells.forEach((cell, i) => {
-    model.setUserInput(cell.sheet + 1, cell.row + 1, cell.column + 1, `=${formulas.get(cell)}`);
+    model.setUserInput(first + cell.sheet, cell.row + 1, cell.column + 1, `=${formulas.get(cell)}`);
     model.setUserInput(...mirror(i), `=S_${cell.sheet}!${address(cell)}&""`);
   });
   model.evaluate();
   return new Map(
     cells.map((cell, i) => {
-      const at = [cell.sheet + 1, cell.row + 1, cell.column + 1] as const;
+      const at = [first + cell.sheet, cell.row + 1, cell.column + 1] as const;
       const [type, text, shape] = [
         model.getCellType(...at),
         model.getFormattedCellValue(...mirror(i)),

@@ -25,7 +25,8 @@ export function resolve(formula: string, at: Position, book: Book): Resolved {
   let isOpaque = false;
 
   function refer(area: Area | undefined, { type, value }: Token, mayBeOurs = false): void {
-    if (area && area.sheet >= 0) terms.push({ type, value: "", area });
+    const fixed = value.match(/\$?\d+(?=:|$)/g)?.map((row) => row[0] === "$") ?? [area?.top !== at.row];
+    if (area && area.sheet >= 0) terms.push({ type, value: "", area, fixed });
     else [lost, isOpaque] = [`the reference ${value}`, isOpaque || mayBeOurs];
   }
 

@@ -22,7 +22,11 @@ const UNSURE = /^(INDIRECT|FIXED|DOLLAR)$/;
 const ROUNDS = /^(ROUND|ROUNDUP|ROUNDDOWN|TRUNC)$/;
 
 /** A token, or the cells that a reference stands for. */
-export type Term = Pick<Token, "type" | "value"> & { area?: Area };
+export type Term = Pick<Token, "type" | "value"> & {
+  area?: Area;
+  /** Whether its top and bottom rows stay when it is filled down. The engine is quick only with formulas that are alike. */
+  fixed?: boolean[];
+};
 
 export interface Translation {
   /** For the engine, in which the sheets are called S_0, S_1 and so on. */
@@ -57,12 +61,12 @@ export function translate(terms: Term[]): Translation {
   }
 
   for (let i = 0; i < terms.length; i++) {
-    const { type, value, area } = terms[i] as Term;
+    const { type, value, area, fixed } = terms[i] as Term;
     const [previous, next, call] = [terms[i - 1], terms[i + 1], calls.at(-1)];
     const isSign = value === "-" && (!previous || isOperator(previous, ")%"));
     let text = value;
     if (area) {
-      text = spell(area);
+      text = spell(area, fixed);
       if (!isSingle(area)) judgeRange(i);
     } else if (type === "func" || value === "(") {
       const name = type === "func" ? value : "";
@@ -94,8 +98,9 @@ export function translate(terms: Term[]): Translation {
   return result;
 }
 
-function spell(area: Area): string {
+function spell(area: Area, fixed: boolean[] = []): string {
+  const [top, bottom] = [area.top, area.bottom].map((row, i) => `${fixed.at(-i) ? "$" : ""}${row + 1}`);
   const [left, right] = [toCol(area.left), toCol(area.right)];
   if (area.top === 0 && area.bottom === LAST_ROW) return `S_${area.sheet}!${left}:${right}`;
-  return `S_${area.sheet}!${left}${area.top + 1}${isSingle(area) ? "" : `:${right}${area.bottom + 1}`}`;
+  return `S_${area.sheet}!${left}${top}${isSingle(area) ? "" : `:${right}${bottom}`}`;
 }
