@@ -193,3 +193,20 @@ test("the model finds the action by what it wants to do", async () => {
   for (const wish of ["sql on csv", "sum a column of an excel spreadsheet", "reconcile tables"])
     expect((await user.act("find_tools", { query: wish })).text).toContain("query_tables: ");
 });
+
+test("a workbook's name means its one table, beside a sheet of notes", async () => {
+  const book = await workbook({
+    Notes: [["Read me"], ["From the till"], ["Ask before changing"]],
+    Sales: [
+      ["item", "paid"],
+      ["tea", 2],
+      ["cake", 3],
+    ],
+  });
+  for (const table of ["t", "Sales"]) expect(await query(book, `SELECT sum(paid) FROM ${table}`)).toContain("| 5 |");
+});
+
+test("a NUL in a cell does not cut its text or hide its number", async () => {
+  const rows = `name,paid\n${"Somebody,1\n".repeat(100)}An\0na,2\0\n`;
+  expect(await query(rows, "SELECT sum(paid) FROM t WHERE name = 'Anna'")).toContain("| 2 |");
+});

@@ -3,7 +3,7 @@ import type { Database } from "@sqlite.org/sqlite-wasm";
 import { Failure } from "../../../host/failure.ts";
 import { markdownTable } from "../read/markup.ts";
 import { type Column, typeColumns } from "./columns.ts";
-import { type Grid, readGrids, type TableSource } from "./grids.ts";
+import { type Grid, isFilled, readGrids, type TableSource } from "./grids.ts";
 import { findShape, unique } from "./shape.ts";
 import { bare, quoted, sqlite } from "./sqlite.ts";
 
@@ -33,13 +33,16 @@ export async function loadTables(sources: TableSource[]): Promise<Loaded> {
     const grids = (await readGrids(source)).filter(({ rows }) => rows.length > 0);
     if (grids.length === 0) throw new Failure(`${source.path} has no rows.`);
     const file = source.name ?? identifier(parse(source.path).name);
+    const main = mainGrid(grids);
     for (const grid of grids) {
       const sheet =
         grid.sheet === undefined ? [] : [identifier(grid.sheet), identifier(`${file}_${grid.sheet}`), grid.sheet];
-      const only =
-        grids.every((other) => other === grid || other.rows.length < 2) && (grids.length === 1 || grid.rows.length > 1);
       const alone = sources.length === 1 && !source.name;
-      found.push({ source, grid, names: only ? [file, ...sheet] : alone ? sheet : [...sheet.slice(1), ...sheet] });
+      found.push({
+        source,
+        grid,
+        names: grid === main ? [file, ...sheet] : alone ? sheet : [...sheet.slice(1), ...sheet],
+      });
     }
   }
 
@@ -67,6 +70,13 @@ export async function loadTables(sources: TableSource[]): Promise<Loaded> {
   } finally {
     db.close();
   }
+}
+
+/** The one sheet that the file's name can mean: the others are hidden, or hold only lines of notes. */
+function mainGrid(grids: Grid[]): Grid | undefined {
+  const filled = grids.filter(({ rows }) => rows.length > 1);
+  const tables = filled.filter(({ rows }) => rows.some(({ cells }) => cells.filter(isFilled).length > 1));
+  return [grids, filled, tables, tables.filter(({ hidden }) => !hidden)].find(({ length }) => length === 1)?.[0];
 }
 
 function loadTable(db: Database, name: string, aliases: string[], grid: Grid, source: TableSource): Table {
@@ -119,7 +129,8 @@ function insert(db: Database, name: string, columns: Column[], count: number): v
         }
       }
       bare.sqlite3_step(pointer);
-      db.checkRc(bare.sqlite3_reset(pointer));
+      const fault = bare.sqlite3_reset(pointer);
+      if (fault) db.checkRc(fault);
     }
   } finally {
     wasm.dealloc(room);

@@ -14,7 +14,8 @@ export interface Delimited {
 /** Every row as it stands, with its cells as text. */
 export function parseCsv(source: string): Delimited {
   const [hint = "", declared] = /^"?sep=(.)"?\r?\n/i.exec(source) ?? [];
-  const text = source.slice(hint.length).replace(/\r\n?/g, "\n");
+  // Databases pad fields with NUL, at which SQLite would end the text.
+  const text = source.slice(hint.length).replace(/\r\n?/g, "\n").replaceAll("\0", "");
   const delimiter = declared ?? bestDelimiter(text.slice(0, 100_000));
   const { data, errors } = Papa.parse<string[]>(unpadded(text, delimiter), { delimiter, newline: "\n" });
   const [error] = errors;
