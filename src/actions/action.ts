@@ -6,6 +6,8 @@ import type { Scope } from "./scope.ts";
 export interface Action<Input = unknown> {
   name: string;
   description: string;
+  /** Other words that a model may search for it by. They are never sent, so they cost no tokens. */
+  keywords?: string;
   /** A `z.strictObject`, so that an unknown argument is an error. */
   input: z.ZodType<Input>;
   /** What to show the model in place of `input`, for a tool that brings its own schema. */

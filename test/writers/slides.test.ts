@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { zipSync } from "fflate";
 import { newUser } from "../support/user.ts";
 import {
   changedParts,
@@ -101,4 +102,21 @@ test.each([
   expect(await refused(newUser(), "create_pptx", { path: "d.pptx", slides: [{ title: "A", ...slide }] })).toContain(
     cause,
   );
+});
+
+test("a deck takes the colours of the user's own, in its charts too, and says what it did not take", async () => {
+  const user = newUser();
+  const chart = { type: "column", labels: ["Q1"], series: [{ name: "Sales", values: [1] }] };
+  const slides = [{ title: "Sales", chart }];
+  const theme = "ppt/theme/theme1.xml";
+  await proved(user, "create_pptx", { path: "ours.pptx", slides });
+  const ours = partOf(user, "ours.pptx", theme).replace(/(?<=<a:accent1><a:srgbClr val=")\w+/, "AA0011");
+  user.write("ours.potx", zipSync({ ...partsOf(user, "ours.pptx"), [theme]: Buffer.from(ours) }));
+
+  expect(await proved(user, "create_pptx", { path: "a.pptx", slides, colors_from: "ours.potx" })).toContain(
+    "not its layouts",
+  );
+  expect(partOf(user, "a.pptx", theme)).toContain('<a:accent1><a:srgbClr val="AA0011"/>');
+  const drawn = Object.keys(partsOf(user, "a.pptx")).find((name) => /charts\/chart\d+\.xml$/.test(name));
+  expect(partOf(user, "a.pptx", drawn)).toContain('<a:schemeClr val="accent1"');
 });

@@ -296,3 +296,48 @@ test.each([
 ])("the edit %j is refused with the cause", async (input, options, cause) => {
   expect(await refused(withBudget(options), "edit_xlsx", { path: "b.xlsm", ...input })).toContain(cause);
 });
+
+const CHART = "xl/charts/chart1.xml";
+
+function withChartData() {
+  const user = withBudget();
+  const points = [100, 200, 300].map((value, i) => `<c:pt idx="${i}"><c:v>${value}</c:v></c:pt>`).join("");
+  const chart = partOf(user, "b.xlsm", CHART)
+    .replace("$B$2:$B$4", "$D$2:$D$4")
+    .replace("</c:f>", `</c:f><c:numCache><c:formatCode>0.00</c:formatCode><c:ptCount val="3"/>${points}</c:numCache>`);
+  user.write("b.xlsm", zipSync({ ...partsOf(user, "b.xlsm"), [CHART]: strToU8(chart) }));
+  return user;
+}
+
+test("a chart's copy of its data follows the formulas and rows that it shows, and no other edit touches it", async () => {
+  const user = withChartData();
+  const chart = () => partOf(user, "b.xlsm", CHART);
+  const points = () =>
+    Array.from(chart().matchAll(/<c:pt idx="(\d)"><c:v>(.*?)</g), ([, at, value]) => `${at}:${value}`);
+  const before = chart();
+  await edit(user, { cells: { A2: "January" } });
+  expect(chart()).toBe(before);
+  await edit(user, { cells: { B3: 250 }, add_rows: [["Apr", 400, 70]] });
+  expect(points()).toEqual(["0:60", "1:200", "2:240", "3:330"]);
+  expect(chart()).toContain('<c:formatCode>0.00</c:formatCode><c:ptCount val="4"/>');
+  await edit(user, { cells: { D3: { formula: '=INDIRECT("B3")' } } });
+  expect(points()).toEqual(["0:60", "2:240", "3:330"]);
+});
+
+withOffice("a sheet is added and filled in one call, and the other sheets keep their bytes", async () => {
+  const user = withBudget();
+  const before = partsOf(user, "b.xlsm");
+  const add_rows = [["Net", { formula: "=Budget!D5*Rate" }]];
+  expect((await user.do("edit_xlsx", { path: "b.xlsm", add_sheet: "R&D", add_rows })).stdout).toContain("= 225");
+  expect(changedParts(before, partsOf(user, "b.xlsm"))).toEqual([
+    "[Content_Types].xml",
+    "xl/_rels/workbook.xml.rels",
+    "xl/workbook.xml",
+    "xl/worksheets/sheet4.xml",
+  ]);
+  expect(await sheetsOf(user, "b.xlsm", "R&D")).toEqual([["Net|225"]]);
+  expect(await refused(user, "edit_xlsx", { path: "b.xlsm", add_sheet: "budget" })).toContain("already");
+  expect(await refused(user, "edit_xlsx", { path: "b.xlsm", add_sheet: "1/2" })).toContain("does not allow");
+  const locked = withBudget({ settings: '<workbookProtection lockStructure="1"/>' });
+  expect(await refused(locked, "edit_xlsx", { path: "b.xlsm", add_sheet: "May" })).toContain("protected");
+});

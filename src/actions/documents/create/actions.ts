@@ -4,7 +4,7 @@ import { existingPath } from "../../paths.ts";
 import { delivery, targetPath } from "../deliver.ts";
 import { runJob } from "../worker/run.ts";
 import { planProse, planSlides } from "./files.ts";
-import { CELLS, Path, ProseInput, SheetInput, SlideInput } from "./specs.ts";
+import { CELLS, DeckInput, Path, ProseInput, SheetInput } from "./specs.ts";
 
 const MARKDOWN =
   "from Markdown: headings, lists, tables, links, ![caption](image path), <!-- pagebreak -->. Pages are numbered.";
@@ -12,18 +12,21 @@ const MARKDOWN =
 export const createActions: Action[] = [
   defineAction({
     name: "create_docx",
+    keywords: "word",
     description: `Make or write a Word document, such as a report, letter or memo, ${MARKDOWN}`,
     input: ProseInput,
     plan: (input, scope) => planProse("createDocx", input, scope),
   }),
   defineAction({
     name: "create_pdf",
+    keywords: "export convert",
     description: `Make or write a PDF document, such as a report or invoice, ${MARKDOWN}`,
     input: ProseInput,
     plan: (input, scope) => planProse("createPdf", input, scope),
   }),
   defineAction({
     name: "create_xlsx",
+    keywords: "excel spreadsheet workbook convert",
     description: `Make or write a new Excel workbook (spreadsheet), with its formulas computed. ${CELLS}`,
     input: z.strictObject({ path: Path, sheets: z.array(SheetInput).min(1).max(255) }),
     plan: ({ path, sheets }, scope) =>
@@ -33,11 +36,12 @@ export const createActions: Action[] = [
   }),
   defineAction({
     name: "create_pptx",
+    keywords: "powerpoint",
     description:
       "Make or write a PowerPoint presentation (slide deck). A slide with only a title and subtitle is a cover or " +
       "section. Others take bullets, and one of right, table, chart or image. What does not fit goes on to another slide.",
-    input: z.strictObject({ path: Path, slides: z.array(SlideInput).min(1).max(500) }),
-    plan: ({ path, slides }, scope) => planSlides(path, slides, scope),
+    input: DeckInput,
+    plan: planSlides,
   }),
   defineAction({
     name: "create_zip",

@@ -25,6 +25,14 @@ export interface Typed {
   isDate?: boolean;
 }
 
+export function checkSheetName(name: string): void {
+  if (!/^(?!'|history$)[^\\/?*[\]:\n]{1,31}(?<!')$/i.test(name)) {
+    throw new Failure(
+      `Excel does not allow the sheet name "${name}". Use up to 31 characters, without \\ / ? * [ ] or :.`,
+    );
+  }
+}
+
 export function toFormat(given: string | undefined): string | undefined {
   const format = FORMATS.get(given?.toLowerCase() ?? "") ?? given;
   if (format && (!isValidFormat(format) || /^(currency|money|decimal|string)$/i.test(format))) {

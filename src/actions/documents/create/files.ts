@@ -7,11 +7,11 @@ import type { Plan } from "../../action.ts";
 import { readBytes } from "../../files/bytes.ts";
 import { displayPath, existingPath, exists, resolvePath } from "../../paths.ts";
 import type { Scope } from "../../scope.ts";
-import { delivery, targetPath } from "../deliver.ts";
+import { delivery, given, targetPath } from "../deliver.ts";
 import { printable, some } from "../draft.ts";
 import { runJob } from "../worker/run.ts";
 import type { PicturePaths } from "./pictures.ts";
-import { MOST_MARKDOWN, type ProseInput, type SlideInput } from "./specs.ts";
+import { type DeckInput, MOST_MARKDOWN, type ProseInput, type SlideInput } from "./specs.ts";
 
 export function planProse(
   job: "createDocx" | "createPdf",
@@ -41,7 +41,8 @@ export function planProse(
   });
 }
 
-export function planSlides(name: string, slides: SlideInput[], scope: Scope): Plan {
+export function planSlides({ path: name, slides, colors_from }: DeckInput, scope: Scope): Plan {
+  const model = colors_from && existingPath(colors_from, scope);
   const path = targetPath(name, ".pptx", scope);
   const pictures = findPictures(
     slides.flatMap(({ image }) => image ?? []),
@@ -49,10 +50,11 @@ export function planSlides(name: string, slides: SlideInput[], scope: Scope): Pl
     scope,
   );
   return delivery(path, scope, {
-    reads: [...pictures.values()],
+    reads: [...pictures.values(), ...(model ? [model] : [])],
     preview: slides.map(({ title }) => title).join("\n"),
     async make({ signal }) {
-      const draft = await runJob(scope.host, "createPptx", { slides, pictures }, signal);
+      const input = { slides, pictures, model: model ? await given(model) : undefined };
+      const draft = await runJob(scope.host, "createPptx", input, signal);
       return { ...draft, notes: [...(draft.notes ?? []), ...unreadSources(slides, scope)] };
     },
   });

@@ -104,3 +104,10 @@ export const SlideInput = z.strictObject({
   notes: Text.optional(),
 });
 export type SlideInput = z.infer<typeof SlideInput>;
+
+export const DeckInput = z.strictObject({
+  path: Path,
+  slides: z.array(SlideInput).min(1).max(500),
+  colors_from: Path.optional().describe("The user's template or deck. Only its theme colours are taken"),
+});
+export type DeckInput = z.infer<typeof DeckInput>;

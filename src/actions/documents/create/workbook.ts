@@ -6,7 +6,7 @@ import { address, type Book, type Cell, sameName } from "../edit/formulas/book.t
 import { calculate } from "../edit/formulas/calculate.ts";
 import { repack } from "../edit/pack.ts";
 import { openPackage } from "../office/package.ts";
-import { keptAsText, looksComputable, storedText, type Typed, toFormat, toTyped } from "./cells.ts";
+import { checkSheetName, keptAsText, looksComputable, storedText, type Typed, toFormat, toTyped } from "./cells.ts";
 import { COLOR, OFFICE_FONT, sum } from "./design.ts";
 import type { ColumnInput, SheetInput } from "./specs.ts";
 
@@ -66,11 +66,7 @@ function toSheet(given: SheetInput, sheet: number): Sheet {
   const { name = `Sheet${sheet + 1}` } = given;
   // A sheet that is to be filled later gets a blank row, to hold its formats and formulas.
   const rows = given.rows.length > 0 ? given.rows : [[]];
-  if (!/^(?!'|history$)[^\\/?*[\]:\n]{1,31}(?<!')$/i.test(name)) {
-    throw new Failure(
-      `Excel does not allow the sheet name "${name}". Use up to 31 characters, without \\ / ? * [ ] or :.`,
-    );
-  }
+  checkSheetName(name);
   const columns = (given.columns ?? []).map(
     (each): ColumnInput => (typeof each === "string" ? { header: each } : { ...each, format: toFormat(each.format) }),
   );

@@ -20,16 +20,17 @@ const Pages = z.string().regex(/^[\d\s,–-]+$/, 'write pages as in "2-5,9"');
 export const editActions: Action[] = [
   defineAction({
     name: "edit_xlsx",
+    keywords: "excel spreadsheet workbook sheet insert row cell",
     description:
-      "Edit or update an existing Excel workbook (spreadsheet, xlsx, xlsm) in place: set cells, add or append rows. " +
+      "Edit or update an existing Excel workbook (spreadsheet, xlsx, xlsm) in place: set cells, add or append rows, add a sheet. " +
       `Formulas are recomputed; charts, macros and formats stay. ${CELLS}`,
     input: WorkbookInput,
     plan({ path: name, ...edit }, scope) {
       const path = existingPath(name, scope);
       if (!WORKBOOK.test(path) && !/\.xlsb?$/i.test(path))
         throw new Failure(`${path} is not an Excel workbook. Use edit_file for text and CSV.`);
-      if (Object.keys(edit.cells ?? {}).length + (edit.add_rows?.length ?? 0) === 0)
-        throw new Failure("Give cells or add_rows.");
+      if (!edit.add_sheet && Object.keys(edit.cells ?? {}).length + (edit.add_rows?.length ?? 0) === 0)
+        throw new Failure("Give cells, add_rows or add_sheet.");
       return editing(path, scope, JSON.stringify(edit), (file, signal) =>
         runJob(scope.host, "editXlsx", { ...file, ...edit }, signal),
       );
@@ -54,6 +55,7 @@ export const editActions: Action[] = [
   }),
   defineAction({
     name: "fill_pdf",
+    keywords: "field",
     description:
       "Fill in a PDF form: text fields, checkboxes (true or false) and choices, by the names that read_file shows. Give only facts that you have.",
     input: FormInput,
@@ -72,6 +74,7 @@ export const editActions: Action[] = [
   }),
   defineAction({
     name: "merge_pdfs",
+    keywords: "pages reorder",
     description: "Merge, combine or join PDF files into one. With pages, it also extracts, removes or reorders pages.",
     input: z.strictObject({
       path: Path.describe("The new file"),

@@ -12,8 +12,8 @@ const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 export interface Revision {
   file: OfficePackage;
   part(name: string): Markup;
-  /** A new part that the main one points to. */
-  add(name: string, xml: string, kind: { relationship: string; contentType: string }): Markup;
+  /** A new part that the main one points to, by `id`. */
+  add(name: string, xml: string, kind: { relationship: string; contentType: string }): Markup & { id: string };
   /** Sets the whole text of a part that is not edited as markup. */
   write(name: string, text: string): void;
   /** Removes a part that the main one points to. */
@@ -51,12 +51,10 @@ export function openRevision({ bytes, name }: Given): Revision {
           : create(list, '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>');
       const type = `http://schemas.openxmlformats.org/officeDocument/2006/relationships/${relationship}`;
       const target = posix.relative(posix.dirname(file.main), name);
+      const id = `rId${crypto.randomUUID().slice(0, 8)}`;
       types.append(types.root, `<${types.prefix}Override PartName="/${name}" ContentType="${contentType}"/>`);
-      links.append(
-        links.root,
-        `<${links.prefix}Relationship Id="rId${crypto.randomUUID().slice(0, 8)}" Type="${type}" Target="${target}"/>`,
-      );
-      return create(name, xml);
+      links.append(links.root, `<${links.prefix}Relationship Id="${id}" Type="${type}" Target="${target}"/>`);
+      return { ...create(name, xml), id };
     },
     write: (name, text) => void parts.set(name, text),
     remove(name) {

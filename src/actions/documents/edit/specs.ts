@@ -4,6 +4,7 @@ import { CellInput, Path, Text } from "../create/specs.ts";
 export const WorkbookInput = z.strictObject({
   path: Path,
   sheet: z.string().optional(),
+  add_sheet: Text.min(1).optional().describe("The name of a blank sheet to add, which sheet then defaults to"),
   cells: z.record(z.string(), CellInput).optional().describe('{"B2": 120, "Totals!C3": {"formula": "=B2*2"}}'),
   add_rows: z
     .array(z.array(CellInput).max(16_384))

@@ -1,6 +1,6 @@
 import PptxGenJS from "pptxgenjs";
 import { Failure } from "../../../../host/failure.ts";
-import { count, type Draft } from "../../draft.ts";
+import { count, type Draft, type Given } from "../../draft.ts";
 import { type Parts, repack } from "../../edit/pack.ts";
 import { openPackage } from "../../office/package.ts";
 import { COLOR, largest } from "../design.ts";
@@ -10,7 +10,7 @@ import { loadPictures, type PicturePaths, type Pictures } from "../pictures.ts";
 import type { SlideInput } from "../specs.ts";
 import { addChart, addPicture, addTable, toText } from "./figures.ts";
 import { BULLET_INDENT, type Bullet, fitBullets, fitTable, fitText, gapAt, sizeAt } from "./fit.ts";
-import { BOX, defineLayouts, inches, type Layout, recolor, SIZE } from "./theme.ts";
+import { BOX, colorsOf, defineLayouts, inches, type Layout, recolor, SIZE } from "./theme.ts";
 
 interface Deck {
   deck: PptxGenJS;
@@ -19,25 +19,27 @@ interface Deck {
   texts: string[];
 }
 
-export async function createPptx({
-  slides,
-  pictures,
-}: {
+interface Request {
   slides: SlideInput[];
   pictures: PicturePaths;
-}): Promise<Draft> {
+  /** A presentation to take the colours of. */
+  model?: Given;
+}
+
+export async function createPptx({ slides, pictures, model }: Request): Promise<Draft> {
+  const colors = model ? colorsOf(model) : new Map<string, string>();
   const deck = new PptxGenJS();
   Object.assign(deck, { title: slides[0]?.title, author: "Mori", company: "", subject: "" });
   defineLayouts(deck);
   const making: Deck = { deck, faces: openFaces([]), pictures: await loadPictures(pictures), texts: [] };
-  const notes: string[] = [];
+  const notes = model ? [`It has the colours of ${model.name}, but not its layouts, fonts or logos.`] : [];
   let total = 0;
   slides.forEach((slide, i) => {
     const pages = addSlides(slide, i === 0, making);
     if (pages > 1) notes.push(`"${slide.title}" did not fit on one slide, and runs over ${pages}.`);
     total += pages;
   });
-  const bytes = finish((await deck.write({ outputType: "uint8array" })) as Uint8Array);
+  const bytes = finish((await deck.write({ outputType: "uint8array" })) as Uint8Array, colors);
   return { bytes, about: count(total, "slide"), texts: making.texts, notes };
 }
 
@@ -125,14 +127,14 @@ function toParagraph({ runs, level, number }: Bullet, size: number): PptxGenJS.T
 }
 
 /** Sets the theme's colours, and mends what the library writes against the standard. */
-function finish(bytes: Uint8Array): Uint8Array {
+function finish(bytes: Uint8Array, colors: Map<string, string>): Uint8Array {
   const file = openPackage(bytes, "The presentation");
   const parts: Parts = new Map();
   const mend = (names: RegExp, change: (xml: string) => string | null): void => {
     for (const { name } of file.entries)
       if (names.test(name)) parts.set(name, change(parts.get(name) ?? file.text(name)));
   };
-  mend(/theme\d+\.xml$/, recolor);
+  mend(/theme\d+\.xml$/, (xml) => recolor(xml, colors));
   mend(/\/$/, () => null);
   // It lists a master for each slide, though there is only one.
   mend(/Content_Types/, (xml) =>

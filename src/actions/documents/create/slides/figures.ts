@@ -1,12 +1,12 @@
 import type PptxGenJS from "pptxgenjs";
 import { Failure } from "../../../../host/failure.ts";
 import { toFormat } from "../cells.ts";
-import { COLOR, OFFICE_FONT, SERIES, sum } from "../design.ts";
+import { COLOR, OFFICE_FONT, sum } from "../design.ts";
 import type { Align, Run } from "../markdown.ts";
 import { fitted, type Picture } from "../pictures.ts";
 import type { SlideInput } from "../specs.ts";
 import { CELL_MARGIN, type FittedTable } from "./fit.ts";
-import { type Box, INK, inches, SIZE } from "./theme.ts";
+import { ACCENTS, type Box, INK, inches, SIZE } from "./theme.ts";
 
 /** More values than this cannot each carry a label. */
 const MOST_LABELS = 16;
@@ -96,7 +96,7 @@ export function addChart(
     ...inches(box),
     ...Object.fromEntries(fonts),
     altText: `${type} chart of ${series.map(({ name }) => name).join(", ")}`,
-    chartColors: round || series.length > 1 ? SERIES : SERIES.slice(0, 1),
+    chartColors: round || series.length > 1 ? ACCENTS : ACCENTS.slice(0, 1),
     showTitle: series.length === 1,
     title: series[0]?.name,
     showLegend: round || series.length > 1,

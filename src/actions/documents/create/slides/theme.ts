@@ -1,4 +1,8 @@
 import type PptxGenJS from "pptxgenjs";
+import { Failure } from "../../../../host/failure.ts";
+import type { Given } from "../../draft.ts";
+import { openPackage } from "../../office/package.ts";
+import { child } from "../../office/xml.ts";
 import { COLOR, OFFICE_FONT, SERIES } from "../design.ts";
 
 /** In points, on a slide of 960 by 540. */
@@ -43,6 +47,8 @@ export const INK = {
   accent: "accent1",
   highlight: "accent2",
 } as const;
+
+export const ACCENTS = SERIES.map((_, i) => `accent${i + 1}`);
 
 export type Layout = "Title" | "Section" | "Title and Content" | "Two Columns" | "Text and Figure" | "Title Only";
 
@@ -104,9 +110,9 @@ export function defineLayouts(deck: PptxGenJS): void {
   content("Title Only");
 }
 
-/** The library has no setting for the theme's colours. */
-export function recolor(theme: string): string {
-  const accents = SERIES.map((color, i) => [`accent${i + 1}`, color]);
+/** The library has no setting for the theme's colours. `own` are taken before Mori's. */
+export function recolor(theme: string, own: Map<string, string>): string {
+  const accents = SERIES.map((color, i) => [ACCENTS[i], color]);
   const colors = [
     ["dk1", COLOR.ink],
     ["lt1", COLOR.paper],
@@ -116,6 +122,21 @@ export function recolor(theme: string): string {
     ["hlink", COLOR.link],
     ["folHlink", COLOR.muted],
   ];
-  const scheme = colors.map(([name, color]) => `<a:${name}><a:srgbClr val="${color}"/></a:${name}>`).join("");
+  const scheme = colors
+    .map(([name = "", color]) => `<a:${name}><a:srgbClr val="${own.get(name) ?? color}"/></a:${name}>`)
+    .join("");
   return theme.replace(/<a:clrScheme.*<\/a:clrScheme>/s, `<a:clrScheme name="Mori">${scheme}</a:clrScheme>`);
+}
+
+/** The theme colours of the user's own presentation, by their names. */
+export function colorsOf({ bytes, name }: Given): Map<string, string> {
+  const file = openPackage(bytes, name);
+  const [theme] = file.related(file.main, "slideMaster").flatMap((master) => file.related(master, "theme"));
+  const scheme = theme && child(file.xml(theme), "themeElements", "clrScheme");
+  if (!scheme) throw new Failure(`${name} is not a presentation with a theme. Give a .pptx or .potx file.`);
+  const colors = scheme.children.map(({ name, children: [color] }) => {
+    const { lastClr, val = "" } = color?.attributes ?? {};
+    return [name, lastClr ?? val] as const;
+  });
+  return new Map(colors.filter(([, hex]) => /^[\da-f]{6}$/i.test(hex)));
 }

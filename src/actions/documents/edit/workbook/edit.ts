@@ -6,7 +6,9 @@ import { holds, isSingle, label, type Position, sameName, toArea } from "../form
 import { calculate } from "../formulas/calculate.ts";
 import { resolve } from "../formulas/resolve.ts";
 import type { WorkbookEdit } from "../specs.ts";
+import { refreshCharts } from "./charts.ts";
 import type { Stored } from "./grid.ts";
+import { withNewSheet } from "./new-sheet.ts";
 import { type Editing, openEditing, type Sheet } from "./open.ts";
 import { put, type Work } from "./put.ts";
 import { addRows } from "./rows.ts";
@@ -14,7 +16,8 @@ import { addRows } from "./rows.ts";
 /** What may come before the calculation settings in the workbook part, the nearest last. */
 const BEFORE_CALC = ["sheets", "functionGroups", "externalReferences", "definedNames"];
 
-export function editXlsx({ cells = {}, add_rows: rows = [], ...edit }: Given & WorkbookEdit): Draft {
+export function editXlsx({ cells = {}, add_rows: rows = [], add_sheet: fresh, ...given }: Given & WorkbookEdit): Draft {
+  const edit = fresh ? { ...given, sheet: given.sheet ?? fresh, bytes: withNewSheet(given, fresh) } : given;
   const book = openEditing(edit);
   const work: Work = { book, written: [], moved: [], doubtful: [], notes: [] };
   const before = new Map<Stored, string>();
@@ -39,6 +42,7 @@ export function editXlsx({ cells = {}, add_rows: rows = [], ...edit }: Given & W
     }
   }
   for (const grid of book.grids.values()) grid.commit();
+  refreshCharts(book);
   const { revision } = book;
   // The chain lists the cells with formulas. Excel rebuilds a missing one, but calls a wrong one damage.
   if (moved.length > 0 || written.some(({ element }) => child(element, "f")))
@@ -54,7 +58,9 @@ export function editXlsx({ cells = {}, add_rows: rows = [], ...edit }: Given & W
       .join("");
   return {
     bytes: revision.save(),
-    about: [before.size > 0 && `${count(before.size, "cell")} set`, added].filter(Boolean).join(", "),
+    about: [fresh && `sheet ${fresh} added`, before.size > 0 && `${count(before.size, "cell")} set`, added]
+      .filter(Boolean)
+      .join(", "),
     texts: written.flatMap(({ value }) => (typeof value === "string" ? value : [])),
     notes: [...notes, ...calculation.notes, ...keptAsText(doubtful.map((cell) => label(book, cell)))],
     change: { before: listed((cell) => before.get(cell) ?? ""), after: listed(shown) },

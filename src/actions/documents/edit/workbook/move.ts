@@ -4,6 +4,7 @@ import { Failure } from "../../../../host/failure.ts";
 import { child, type Xml } from "../../office/xml.ts";
 import { type Area, isSingle, LAST_ROW, label, type Position, sameName, toArea } from "../formulas/book.ts";
 import { escapeXml, type Markup } from "../markup.ts";
+import { chartsOf } from "./charts.ts";
 import type { Stored } from "./grid.ts";
 import type { Editing, Sheet } from "./open.ts";
 import type { Room } from "./room.ts";
@@ -95,11 +96,9 @@ export function makeRoom(book: Editing, sheet: Sheet, move: Move): { changed: St
       .text(part)
       .toLowerCase()
       .includes(sheet.name.toLowerCase().split(/['&<>"]/)[0] ?? "");
+  for (const chart of chartsOf(book)) visit(chart, chart.root, undefined, "a chart");
   for (const other of book.sheets) {
     const related = (type: string): string[] => file.related(other.part, type);
-    for (const chart of related("drawing").flatMap((part) => file.related(part, "chart"))) {
-      visit(revision.part(chart), revision.part(chart).root, undefined, "a chart");
-    }
     if (!other.isWorksheet || (other !== sheet && !mentions(other.part))) continue;
     const attached =
       other === sheet ? ["table", "drawing", "comments", "threadedComment", "pivotTable"].flatMap(related) : [];
