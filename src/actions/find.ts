@@ -6,6 +6,14 @@ import { toolSpec } from "./registry.ts";
 
 const SHOWN = 5;
 const NAMED = 15;
+const FILLER = /\b(an?|the|to|in|into|on|of|for|from|with|by|and|or|my)\b/g;
+/** Verbs that models and the actions' names use for one another. */
+const SAME_VERBS = [
+  "create make generate build add new",
+  "edit update modify change",
+  "delete remove cancel",
+  "list show",
+].map(words);
 
 export const findTools = defineAction({
   name: "find_tools",
@@ -19,7 +27,11 @@ export const findTools = defineAction({
     effects: [],
     async run({ signal }) {
       const advertised = new Set(actions.advertised());
-      const ranked = rank(await abortable(actions.all(), signal), query);
+      const all = await abortable(actions.all(), signal);
+      const ranked = rank(
+        all.filter(({ name }) => name !== "find_tools" && name !== "use_tool"),
+        query,
+      );
       if (ranked.length === 0) return { text: "No tool matches. Try other words, in English." };
       const others = ranked.slice(SHOWN, SHOWN + NAMED).map(({ name }) => name);
       const lines = ranked.slice(0, SHOWN).map((action) => {
@@ -52,22 +64,30 @@ export function unwrap<Call extends { name: string; input: unknown }>(call: Call
 
 function words(text: string): string[] {
   const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
-  return (spaced.match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? []).map((word) =>
-    word.replace(/(?<=.{3})(ing|es|e|s|ed)$/, ""),
-  );
+  return (
+    spaced
+      .replaceAll("_", " ")
+      .replace(FILLER, "")
+      .match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? []
+  ).map((word) => word.replace(/(?<=.{3})(ing|es|e|s|ed)$/, ""));
 }
 
-/** Rare words count most, and a word in the name counts more than one in the description. */
+/** Rare words count most, and a word counts more in the name than in the keywords, and least in the description. */
 function rank(actions: Action[], query: string): Action[] {
   const indexed = actions.map((action) => ({
     action,
-    name: new Set(words(action.name)),
-    description: new Set(words(action.description)),
+    weights: new Map([
+      ...words(action.description).map((word) => [word, 1] as const),
+      ...words(action.keywords ?? "").map((word) => [word, 1.5] as const),
+      ...words(action.name).map((word) => [word, 2] as const),
+    ]),
     score: query.includes(action.name) ? 100 + action.name.length : 0,
   }));
   for (const word of new Set(words(query))) {
-    const hits = indexed.filter(({ name, description }) => name.has(word) || description.has(word));
-    for (const hit of hits) hit.score += Math.log(1 + indexed.length / hits.length) * (hit.name.has(word) ? 2 : 1);
+    const alike = SAME_VERBS.find((verbs) => verbs.includes(word)) ?? [word];
+    const hits = indexed.filter(({ weights }) => alike.some((each) => weights.has(each)));
+    const rarity = Math.log(1 + indexed.length / hits.length);
+    for (const hit of hits) hit.score += rarity * Math.max(...alike.map((each) => hit.weights.get(each) ?? 0));
   }
   return indexed
     .filter(({ score }) => score > 0)

@@ -13,6 +13,7 @@ const Id = z.strictObject({ id: z.int() });
 
 export const readBoard = defineAction({
   name: "read_board",
+  keywords: "list",
   description: "Read the Kanban board: every lane (Inbox, Ready, Doing, Review, Done) with its task cards.",
   input: z.strictObject({}),
   plan: (_, { host }) => ({

@@ -49,6 +49,7 @@ const SaveAs = z.string().min(1).optional().describe("File, or folder/, for a do
 
 const open = defineAction({
   name: "browser_open",
+  keywords: "navigate url website automation localhost",
   description: "Open a web page in the browser, to log in, shop or fill in forms. Returns the page with refs.",
   input: z.strictObject({ url: z.string(), new_tab: z.boolean().optional(), save_as: SaveAs }),
   plan({ new_tab = false, save_as: saveAs, ...input }, scope) {
@@ -79,6 +80,7 @@ const click = defineAction({
 
 const type = defineAction({
   name: "browser_type",
+  keywords: "fill input",
   description: "Replace the text of a form field in the browser. submit then presses Enter.",
   input: z.strictObject({
     ref: Ref,
@@ -132,6 +134,7 @@ const wait = defineAction({
 
 const look = defineAction({
   name: "browser_look",
+  keywords: "content",
   description: "A fresh snapshot of the browser's page, or only the lines around a text. urls adds link addresses.",
   input: z.strictObject({ find: z.string().optional(), urls: z.boolean().optional() }),
   plan: (input, scope) => step(scope, "Look at the page", [], ({ look }, step) => look(step, input)),
@@ -189,6 +192,7 @@ const errors = defineAction({
 
 const script = defineAction({
   name: "browser_script",
+  keywords: "js execute run",
   description: "Evaluate JavaScript in the browser's page. Always asks the user, so prefer the other actions.",
   input: z.strictObject({ script: z.string().min(1) }),
   plan: ({ script }, scope) =>
@@ -197,6 +201,7 @@ const script = defineAction({
 
 const handover = defineAction({
   name: "browser_handover",
+  keywords: "2fa otp log login captcha ask",
   description:
     "Let the user take over the browser for a login, two-factor code or captcha. Give the code field's ref, if any.",
   input: z.strictObject({ reason: z.string().min(1), ref: Ref.optional() }),

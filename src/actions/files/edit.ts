@@ -11,6 +11,7 @@ import { matchLineEnds, openText, replaced } from "./splice.ts";
 
 export const editFile = defineAction({
   name: "edit_file",
+  keywords: "word docx pptx document replace tracked track redline",
   description: "Replace old_text, which must occur once unless replace_all, in a text, Word or PowerPoint file.",
   input: z.strictObject({
     path: z.string().min(1),

@@ -13,6 +13,7 @@ const LARGE = 2 * 2 ** 20;
 
 export const readFile = defineAction({
   name: "read_file",
+  keywords: "ocr scanned image photo view extract text pdf word docx",
   description:
     "Read text, a picture, or as Markdown a PDF, Office, CSV, HTML or ZIP file. offset and limit count lines; " +
     'pages "2-5"; range "Sheet!A1:F9"; changes shows tracked changes; raw gives HTML or CSV source.',

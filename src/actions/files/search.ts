@@ -78,6 +78,7 @@ async function byContent(root: string, search: Search, scope: Scope, signal: Abo
   const child = spawn(ripgrep, [...options, ...pattern, "--", target], {
     cwd,
     env: {},
+    windowsHide: true,
     signal,
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -12,6 +12,7 @@ const letter = { cc: list.optional(), bcc: list.optional(), body: z.string(), at
 
 const sendEmail = defineAction({
   name: "send_email",
+  keywords: "smtp",
   description: "Send an email (mail) with attachments. The user sees it whole and approves it first.",
   input: z.strictObject({ to: list, subject: z.string(), ...letter }),
   plan: async (input, scope) => (await import("./mail/send.ts")).planEmail(input, scope),

@@ -35,6 +35,7 @@ export const webActions: Action[] = [webFetch, webSearch];
 
 const httpRequest = defineAction({
   name: "http_request",
+  keywords: "curl",
   description:
     "Call an HTTP API (REST, JSON, webhook) and see its status, headers and body. Any method but GET asks the user.",
   input: z.strictObject({

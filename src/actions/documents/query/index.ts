@@ -23,6 +23,7 @@ const createDatabases = (): FileCache<Loaded> => createFileCache(({ image }) => 
 
 const queryTables = defineAction({
   name: "query_tables",
+  keywords: "sql aggregate group pivot calculate compare csv",
   description:
     "Run a read-only SQL query (SQLite) over CSV and Excel XLSX spreadsheet files: sum, total, count, filter, join, " +
     "reconcile, analyse data. Without sql it describes the tables and columns. A table is named after its file or " +
