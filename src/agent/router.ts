@@ -1,5 +1,6 @@
 // Picks a turn's route from its words alone. Only plain English conversation goes without tools; all doubt gets them.
 import type { RouteEntry } from "./entries.ts";
+import { anyOf, isSmallTalk } from "./small-talk.ts";
 
 export type RouteName = RouteEntry["route"];
 
@@ -9,7 +10,6 @@ export interface Situation {
   midWork: boolean;
 }
 
-const anyOf = (words: string): string => `(?:${words.trim().replace(/\s+/g, "|").replaceAll("_", " ")})`;
 const POLITE = `(?:${anyOf("hey hi ok okay now then please mori just also first can_you could_you would_you will_you i_need_you_to i_want_you_to i'd_like_you_to help_me")}[,!]?\\s+)*`;
 
 const COMPUTER =
@@ -33,59 +33,10 @@ const THING = new RegExp(
   "i",
 );
 
-const PLEASANTRY =
-  anyOf(`hi hello hey hiya howdy yo good_morning good_afternoon good_evening good_night goodbye bye see_you there mori again
-  thanks thank_you thx cheers so_much very_much a_lot how_are_you how's_it_going what's_up doing today nice_to_meet_you lol haha`);
-const SMALL_TALK = new RegExp(`^(?:${PLEASANTRY}\\b[\\s,.!?]*)+$`, "i");
-const GREETING = new RegExp(`^(?:${anyOf("hi hello hey thanks mori")}\\b[\\s,.!]*)+`, "i");
-
-const ASKS_TO_KNOW = new RegExp(
-  `^${POLITE}(?:${anyOf("what what's why how who")} ${anyOf("is are was were does do did can makes causes wrote painted invented discovered many much far long the a an")}|` +
-    `${anyOf("explain define")}|tell me (?:an?|another) (?:\\w+ )?${anyOf("joke story riddle fact")}|` +
-    `(?:write|give me|compose) (?:me )?an? (?:\\w+ )?${anyOf("poem haiku limerick joke sonnet riddle synonym")})\\b`,
-  "i",
-);
-
-/** Words that tie a question to the user, their machine, the present, or something said before. */
-const MIGHT_NEED_TOOLS = new RegExp(
-  `[/\\\\~\`@$#]|\\d{3}|\\w\\.\\w|\\b${anyOf(`my mine our ours i i'm i've we us it it's its this that these those they them he she his her here there again
-    last latest newest recent(?:ly)? current(?:ly)? now nowadays today's? tonight tomorrow yesterday next upcoming still yet new news time date day days week year
-    weather forecast temperature price prices cost costs worth stocks? rates? score won win winning president minister ceo leader champion richest population version
-    release released trending happening going open running installed status left free errors? bugs? wrong failing fail broken code function line logs? output port
-    disk memory cpu battery ram process(?:es)? screen clipboard computer machine laptop system wifi ip network branch commit git inbox e-?mails? mail messages? calendar
-    meeting schedule board goals? tasks? cards? notes? says? report plan total budget remember remind forget recall search look find check read run send save post
-    buy order book call download online web internet link tools? mcp`)}\\b`,
-  "i",
-);
-/** "Who is…" and "how much is…" ask for a present state, whatever follows. */
-const PRESENT_STATE =
-  /\b(who (is|are)|who's|how much (is|are|does|do)|how (is|are) |(is|are) (in|inside|on|under|up)\b|how (did|was)|(about|for) me|did you|have you|you (do|did|make|made|change))/i;
-/** "The" points at something that both sides know, unless a general question spells it out. */
-const GENERAL_THE =
-  /\bthe (capital|difference|meaning|opposite|origin|plural|speed|boiling|square|theory|history|concept|definition|sky|sun|moon|earth|ocean|world|universe|human|[A-Z])/g;
-/** A name may be a file, a project or today's news, unless the question is of a kind that cannot be. */
-const NAME = /\s\p{Lu}/u;
-const TIMELESS =
-  /\b(capital of|difference between|who (wrote|painted|invented|discovered)|(poem|haiku|limerick|joke) about)\b/i;
-const LONGEST_CHAT = 300;
-
 export function chooseRoute(message: string, { hasAttachments, midWork }: Situation): RouteName {
   const text = message.trim().slice(0, 2000).replaceAll("’", "'");
   if (COMPUTER.test(text)) return "computer";
   if (BROWSER.test(text)) return "browser";
   if (ORDER.test(text) && (THING.test(text) || hasAttachments)) return "task";
-  if (hasAttachments || text.length > LONGEST_CHAT || /[^\p{ASCII}\p{Emoji}\p{P}]/u.test(text)) return "tools";
-  if (SMALL_TALK.test(text)) return "chat";
-
-  const question = text.replace(GREETING, "");
-  const oneGeneralQuestion =
-    ASKS_TO_KNOW.test(question) &&
-    !/[.?!;\n]\s*\S|\b(then|and also)\b/i.test(question) &&
-    !/\bthe\b/.test(question.replace(GENERAL_THE, ""));
-  const tied =
-    MIGHT_NEED_TOOLS.test(question) ||
-    (NAME.test(question) && !TIMELESS.test(question)) ||
-    THING.test(question) ||
-    (PRESENT_STATE.test(question) && !/^who are you\W*$/i.test(question));
-  return oneGeneralQuestion && !tied && !midWork ? "chat" : "tools";
+  return !hasAttachments && isSmallTalk(text, midWork) ? "chat" : "tools";
 }
