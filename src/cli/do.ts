@@ -84,6 +84,7 @@ function personalScope(agent: Agent, cwd: string, ask: Scope["ask"], given: stri
     async delegate(profile, task, context) {
       const turn = new Turn(agent, createSession(host, { cwd, title: task.slice(0, 80) }), {});
       turn.thread.append({ kind: "user", text: task });
+      context.signal.addEventListener("abort", () => turn.stop());
       const outcome = await delegate(turn, turn.scope, profile, task, context);
       scope.evidence.refused ||= turn.scope.evidence.refused;
       return outcome;

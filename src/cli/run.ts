@@ -36,6 +36,7 @@ export async function main(args: string[]): Promise<number> {
     const alone = !values.session;
     const { as, done } = await agent.send(id, { text, attachments }, { stage: stage.data, model: values.model, alone });
     if (alone && as === "command") deleteSession(agent.host, id);
+    if (signal.aborted) await agent.stop(id);
     signal.addEventListener("abort", () => agent.stop(id));
     return EXIT[(await done).status];
   });

@@ -20,6 +20,11 @@ export async function askInTerminal(question: Question): Promise<Answer> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return { approved: false, unattended: true };
   const { createInterface } = await import("node:readline/promises");
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // While it reads, the terminal takes Ctrl+C for itself, and the turn would go on as after a plain no.
+  terminal.on("SIGINT", () => {
+    process.emit("SIGINT");
+    terminal.close();
+  });
   const { title, reason, detail, word, grant, form } = question;
   try {
     console.error(

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { closeSync, ftruncateSync, openSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "../support/cleanup.ts";
+import { afterTest, until } from "../support/cleanup.ts";
 import { call } from "../support/conversation.ts";
 import { userWith } from "../support/provider.ts";
 import { DENO, MORI, newUser, ROOT } from "../support/user.ts";
@@ -222,4 +222,26 @@ test.skipIf(!process.env.MORI_BIN)("the folder that it starts in cannot configur
   user.write("plant.js", 'require("fs").writeFileSync("planted", "")');
   expect((await user.do("run_command", { command: "echo [$PLANTED]" })).stdout).toContain("[]");
   expect(user.exists("planted")).toBe(false);
+});
+
+describe("Ctrl+C", () => {
+  test("stops a subtask that mori do runs", async () => {
+    const user = userWith([{ hang: true }]);
+    const { child, done } = user.start(["do", "run_subtask", '{"task": "Wait"}']);
+    await until(() => user.provider.requests.length === 1);
+    child.kill("SIGINT");
+    expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining("Stopped") });
+  });
+
+  test("at a question stops the turn", async () => {
+    const user = userWith([call("delete_file", { path: "a.txt" }), "I go on."]);
+    user.write("a.txt", "x");
+    let shown = "";
+    const terminal = { data: (_, bytes) => (shown += Buffer.from(bytes)) };
+    const child = Bun.spawn([...MORI, "run", "Clear up"], { cwd: user.cwd, env: user.env, terminal });
+    afterTest(() => child.kill());
+    await until(() => shown.includes("[n]o"));
+    child.terminal.write("\x03");
+    expect([await child.exited, user.provider.requests.length, user.exists("a.txt")]).toEqual([1, 1, true]);
+  });
 });
