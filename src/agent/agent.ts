@@ -32,6 +32,8 @@ export interface Sent {
   done: Promise<Ending>;
 }
 
+type SendOptions = TurnOptions & { alone?: boolean };
+
 const TITLE_LENGTH = 60;
 
 /** Takes messages, and keeps each conversation's turn apart from the others. */
@@ -43,6 +45,8 @@ export class Agent {
   /** Each gives the slash commands that it has just now. */
   readonly commandSources: (() => Command[])[] = [() => builtinCommands];
   readonly #running = new Map<string, { turn: Turn; done: Promise<Ending> }>();
+  /** For each conversation, the last message that is still being taken in. */
+  readonly #arriving = new Map<string, Promise<unknown>>();
   #quitting = false;
 
   constructor(host: Host, actions: Registry) {
@@ -70,7 +74,17 @@ export class Agent {
     return [...this.#running.keys()];
   }
 
-  async send(id: string, input: UserInput, options: TurnOptions & { alone?: boolean } = {}): Promise<Sent> {
+  /** Messages take effect in the order in which they came, however long a command or an attachment takes. */
+  send(id: string, input: UserInput, options: SendOptions = {}): Promise<Sent> {
+    const take = (): Promise<Sent> => this.#take(id, input, options);
+    const sent = (this.#arriving.get(id) ?? Promise.resolve()).then(take, take).finally(() => {
+      if (this.#arriving.get(id) === sent) this.#arriving.delete(id);
+    });
+    this.#arriving.set(id, sent);
+    return sent;
+  }
+
+  async #take(id: string, input: UserInput, options: SendOptions): Promise<Sent> {
     await this.host.secrets.load();
     const session = getSession(this.host, id);
     let said = input.text;
@@ -136,19 +150,24 @@ export class Agent {
     let ending: Ending;
     try {
       const conclude = follow(turn, message);
-      ending = await respond(turn, message);
+      // Even a fault in the proof must leave an ending, and the conversation free for other processes.
+      ending = await respond(turn, message).catch(failure);
       conclude(ending, this.#quitting);
       turn.thread.append(ending);
       releaseTurn(this.host, turn.id);
     } catch (error) {
       // Most likely the disk is full. The person is told even though the ending cannot be saved.
-      ending = { kind: "end", status: "failed", error: explain(error), corrections: [], findings: [] };
+      ending = failure(error);
       turn.emit({ type: "entry", entry: { ...ending, id: Number.MAX_SAFE_INTEGER, turn: turn.id, at: Date.now() } });
     }
     this.#running.delete(turn.session.id);
     turn.emit({ type: "activity", activity: "idle" });
     return ending;
   }
+}
+
+function failure(error: unknown): Ending {
+  return { kind: "end", status: "failed", error: explain(error), corrections: [], findings: [] };
 }
 
 function titleOf(text: string): string {

@@ -1,4 +1,4 @@
-import { explain } from "../host/failure.ts";
+import { explain, Failure } from "../host/failure.ts";
 import type { Agent } from "./agent.ts";
 import type { Session } from "./sessions.ts";
 
@@ -25,6 +25,11 @@ export function parseCommand(text: string, commands: Command[]): Invocation | un
   const [, name, argument = ""] = /^\s*\/(\S+)(?:\s+(.*))?$/s.exec(text) ?? [];
   const command = commands.find((command) => command.name.toLowerCase() === name?.toLowerCase());
   return command && { command, argument: argument.trim() };
+}
+
+/** "/clear the cache" or "/undo 3" asks for something other than what the command would do. */
+export function takeNothing(name: string, argument: string): void {
+  if (argument) throw new Failure(`/${name} takes nothing after it. For a request to Mori, leave out the slash.`);
 }
 
 export async function runCommand(

@@ -56,8 +56,8 @@ export interface EpochEntry {
   from: number;
   stepsFrom: number;
   picturesFrom: number;
-  /** Results from before the epoch are cut to this many characters. */
-  clip?: number;
+  /** Results up to the entry `upTo` are cut to this many characters. */
+  clip?: { characters: number; upTo: number };
   /** The user asked for all before this entry to be summarised, which the next turn does first. */
   owed?: number;
   /** A size that a model refused as too long. */

@@ -1,6 +1,11 @@
 import { describe, expect, setSystemTime, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { addGoal, getGoal } from "../../src/actions/board/goals.ts";
+import { runReflection } from "../../src/agent/memory/background.ts";
 import { saveFact } from "../../src/agent/memory/facts.ts";
+import { unfinishedTasks } from "../../src/agent/memory/ledger.ts";
+import { nextReflection } from "../../src/agent/memory/queue.ts";
 import { searchMemories } from "../../src/agent/memory/search.ts";
 import { listMemories } from "../../src/agent/memory/store.ts";
 import { startBackground } from "../../src/server/services/background.ts";
@@ -48,6 +53,18 @@ describe("recall", () => {
     ]);
   });
 
+  test.each([
+    ["Мою собаку зовут Шарик", "какая у меня собака?"],
+    ["День рождения мамы в мае", "мама"],
+    ["Ο γιατρός μου είναι στην Αθήνα", "γιατρο"],
+    ["السيارة زرقاء", "سيارتي"],
+    ["मेरी बेटी का नाम आशा है", "बेटी"],
+    ["Mein Hund heißt Bello", "Name meines Hundes"],
+    ["Tengo dos gatos", "¿cómo es mi gato?"],
+  ])("finds %j by %j, and nothing else", (fact, query) => {
+    expect(remembering(fact, "Mi coche es rojo", "У меня нет машины")(query)).toEqual([fact]);
+  });
+
   test("finds an old memory among many that share its common words", () => {
     const noise = Array.from({ length: 1500 }, (_, i) => `${["Project", "Meeting", "Budget"][i % 3]} note ${i}`);
     const recall = remembering(
@@ -70,7 +87,7 @@ test("a newer fact replaces the one that it contradicts, and no other", () => {
     "I live in Oslo",
     "My favourite colour is red",
     "My dog is old",
-    "The user moved to Bergen",
+    "The user lives in Bergen",
     "My favorite color is blue",
     "My dog is brown",
   );
@@ -78,21 +95,64 @@ test("a newer fact replaces the one that it contradicts, and no other", () => {
     "My dog is brown",
     "My dog is old",
     "My favorite color is blue",
-    "The user moved to Bergen",
+    "The user lives in Bergen",
   ]);
 });
 
-test.each(["My password is hunter2!", "key: sk-abcdefghijklmnopqrstuv", "Card 4111 1111 1111 1111"])(
-  "%j is not remembered",
-  async (text) => {
-    const user = newUser();
-    expect(await user.act("remember", { text })).toMatchObject({
-      status: "failed",
-      text: expect.stringContaining("does not remember"),
-    });
-    expect(texts(user, "fact")).toEqual([]);
-  },
-);
+test.each([
+  ["I work at Acme", "I work at night"],
+  ["I live in Oslo", "I live in a small flat"],
+  ["I live in Oslo", "I moved to Linux"],
+  ["I live in Oslo in summer", "I live in Malaga in winter"],
+  ["My name is Sam", "Call me when the build ends"],
+  ["My name is Sam", "My name is hard to spell"],
+  ["The port is 3000 for staging", "The port is 4000 for production"],
+  ["My current project is Atlas", "My current project is late"],
+  ["My password manager is Bitwarden", "The pin on the map is red"],
+])("%j stays beside %j", async (...facts) => {
+  const user = newUser();
+  for (const text of facts) await user.act("remember", { text });
+  expect(texts(user, "fact")).toEqual(facts.toReversed());
+});
+
+test("a forgotten fact is sent no more, and is gone from the data folder", async () => {
+  const user = userWith(() => ({ reasoning: "Hm.", text: "Fine." }));
+  const { api } = await user.serve();
+  const fact = await api("POST", "/memories", { text: "The diagnosis was zygomycosis" });
+  const { id } = await api("POST", "/sessions", {});
+  const say = (text) => api("POST", `/sessions/${id}/messages`, { text, wait: true });
+  await say("Look up the diagnosis");
+  await say(`/forget ${fact.id}`);
+  const holding = readdirSync(user.data).filter(
+    (name) => name.startsWith("mori.db") && readFileSync(join(user.data, name)).includes("ygomyco"),
+  );
+  await say("Go on");
+  expect(user.provider.requests.map(({ raw }) => raw.includes("zygomycosis"))).toEqual([true, false]);
+  expect([holding, user.provider.rejected]).toEqual([[], []]);
+});
+
+test.each([
+  "My password is hunter2!",
+  "My password for mail.example.com is tulip",
+  "wifi password tulip2024",
+  "DB_PASSWORD=tulip",
+  "Mein Passwort ist Tulpe",
+  "Mi contraseña es tulipán",
+  "我的密码是abc123",
+  "Мой пароль: тюльпан",
+  "My bank PIN 4821",
+  "The token is 9f8e7d6c5b4a39281706",
+  "key: sk-abcdefghijklmnopqrstuv",
+  "Card 4111 1111 1111 1111",
+  "Amex 3782 822463 10005",
+])("%j is not remembered", async (text) => {
+  const user = newUser();
+  expect(await user.act("remember", { text })).toMatchObject({
+    status: "failed",
+    text: expect.stringContaining("does not remember"),
+  });
+  expect(texts(user, "fact")).toEqual([]);
+});
 
 test("the snapshot is frozen for a conversation, and newer facts come in the turn's context", async () => {
   const user = userWith(() => "Noted.");
@@ -138,6 +198,17 @@ describe("after the reply", () => {
     const { api } = await user.serve();
     const memory = await until(async () => (await api("GET", "/memories"))[0]);
     expect(memory).toMatchObject({ text: "I work at a bakery", source: "mined", conversation: "I work at a bakery." });
+  });
+
+  test("late notes undo nothing that was said since, and a stray number replaces nothing", async () => {
+    const user = userWith((request) => (isNotes(request) ? "FACT: I live in Oslo\nFACT: I like tea [#1]" : "Fine."));
+    await user.act("remember", { text: "The garden faces south" });
+    const chat = converse(user);
+    await chat.say("I live in Oslo, and I like tea in the garden.");
+    daysLater(1);
+    await chat.say("/remember I live in Bergen");
+    await runReflection(chat.agent, nextReflection(chat.agent.host), new AbortController().signal);
+    expect(texts(user, "fact")).toEqual(["I like tea", "I live in Bergen", "The garden faces south"]);
   });
 
   test("a new turn cuts the notes short, and they are taken later", async () => {
@@ -190,6 +261,29 @@ describe("the ledger", () => {
     user.write("data.txt", "here");
     await converse(user).say("Look again");
     expect(texts(user, "lesson")).toEqual([]);
+  });
+
+  test("nothing is learned from a bare yes, from others' words, from an outage or from Stop", async () => {
+    const write = (path) => call("write_file", { path, content: "x" });
+    const wait = call("run_command", { command: "sleep 60" });
+    const user = userWith(["Shall I?", write("a"), "Fine.", write("b"), "Fine.", write("c"), { status: 401 }, wait]);
+    const chat = converse(user);
+    for (const text of ["Think about the weekly report", "yes"]) await chat.say(text);
+    await (await chat.agent.send(chat.id, { text: "Write the second report" }, { relayed: true })).done;
+    await chat.say("Write the third report");
+    await chat.send("Wait for the fourth report");
+    await until(() => chat.events.some(({ name }) => name === "run_command"));
+    await chat.agent.stop(chat.id);
+    expect([texts(user, "playbook"), texts(user, "lesson")]).toEqual([[], []]);
+  });
+
+  test("an unfinished task outlasts a failed retry and a greeting", async () => {
+    const user = userWith([call("list_files"), { status: 401 }, { status: 401 }, "Hello.", "All sorted."]);
+    const chat = converse(user);
+    for (const text of ["Sort the photo archive by year", "continue", "hi"]) await chat.say(text);
+    expect(unfinishedTasks(chat.agent.host)).toMatchObject([{ text: "Sort the photo archive by year" }]);
+    await chat.say("continue");
+    expect(unfinishedTasks(chat.agent.host)).toEqual([]);
   });
 
   test("a task that a crash cut short is offered again", async () => {

@@ -91,6 +91,23 @@ describe("slash commands", () => {
     expect((await converse(user).say("Make it")).status).toBe("done");
   });
 
+  test("they and messages take effect in the order in which they were sent", async () => {
+    const user = userWith([call("write_file", { path: "a.txt", content: "x" }), "Fine.", call("list_files"), "Fine."]);
+    const chat = converse(user);
+    await chat.say("Make it");
+    const sent = await Promise.all(["/undo", "/stage", "Look around"].map((text) => chat.send(text)));
+    await sent[2].done;
+    expect(chat.entries("notice").map(({ text }) => text.includes("a.txt"))).toEqual([true, false]);
+    expect(chat.entries("result").at(-1).text).not.toContain("a.txt");
+  });
+
+  test.each(["/clear the cache", "/compress photos.zip", "/undo 3"])("%j does nothing, and says why", async (text) => {
+    expect(await userWith([]).mori("run", text)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("takes nothing after it"),
+    });
+  });
+
   test.each(["/etc/hosts has what in it?", "/usage/report.txt is missing", "/nonsense please"])(
     "%j is a message",
     async (text) => {

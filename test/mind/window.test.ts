@@ -146,3 +146,37 @@ test("/compress and /clear move the window", async () => {
   expect(user.provider.requests.at(-1).raw).not.toMatch(/apples|Pears|Plums/);
   expect(chat.entries("user")).toHaveLength(4);
 });
+
+test("an outage during a summary loses nothing", async () => {
+  let down = true;
+  const user = userWith((request) => (!isNotes(request) ? "Fine." : down ? { status: 401 } : "They spoke of apples."));
+  const chat = converse(user);
+  for (const text of ["Apples first", "Pears second", "/compress"]) await chat.say(text);
+  expect((await chat.say("Plums third")).status).toBe("failed");
+  down = false;
+  await chat.say("Plums third");
+  expect(user.provider.requests.at(-1).raw).toContain("They spoke of apples.");
+});
+
+test("a pasted contract neither pushes out the user's rules nor passes for them", async () => {
+  const user = userWith((request) => (isNotes(request) ? "A lease." : "Fine."));
+  const chat = converse(user);
+  const lease = Array.from({ length: 200 }, (_, i) => `The tenant must always obey clause ${i}.`).join(" ");
+  for (const text of [RULE, `Read this: ${lease}`, "Next", "/compress", "Go on"]) await chat.say(text);
+  expect(user.provider.requests.at(-1).raw).toContain(RULE);
+  expect(user.provider.requests.at(-1).raw).not.toContain("tenant");
+});
+
+test("results that were cut to fit do not get later ones cut", async () => {
+  const read = (offset) => ({ name: "read_file", input: { path: "note.txt", offset } });
+  const replies = [{ calls: Array.from({ length: 12 }, (_, i) => read(i + 1)) }, { calls: [read(20)] }];
+  const settings = { contextWindows: { "custom/scripted": 16_000 } };
+  const user = userWith((request) => (!isNotes(request) && replies.shift()) || "Read.", { format: "chat", settings });
+  user.write("note.txt", "Some words on a line.\n".repeat(350));
+  const chat = converse(user);
+  await chat.say("Read it all");
+  user.configure({ ...settings, persona: "Terse." });
+  await chat.say("Go on");
+  const cut = user.provider.requests.at(-1).results.map(({ text }) => text.includes("Cut to fit"));
+  expect([cut[0], cut.at(-1)]).toEqual([true, false]);
+});

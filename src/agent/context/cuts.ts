@@ -75,9 +75,6 @@ export function cutToFit(
   }
   const results = steps.filter(({ id }) => id > last.id);
   const tooLarge = results.reduce((sum, entry) => sum + tokensOf(entry), 0) > room * LAST_STEP_SHARE;
-  return {
-    from,
-    stepsFrom,
-    clip: tooLarge ? Math.max(200, Math.floor((room * LAST_STEP_SHARE) / results.length)) : undefined,
-  };
+  const characters = Math.max(200, Math.floor((room * LAST_STEP_SHARE) / results.length));
+  return { from, stepsFrom, clip: tooLarge ? { characters, upTo: results.at(-1)?.id ?? 0 } : undefined };
 }

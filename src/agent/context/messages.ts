@@ -90,13 +90,13 @@ export class MessageList {
   }
 
   #result(entry: Extract<Saved, { kind: "result" }>): Message {
-    const { id, clip = Number.POSITIVE_INFINITY } = this.#epoch;
+    const { clip } = this.#epoch;
     const head = { role: "tool", call: entry.call, failed: entry.status !== "done" } as const;
     if (entry.id < (this.#latest.get(entry.fleeting ?? "") ?? 0))
       return { ...head, text: "[Replaced by a later view.]" };
-    const clipped = entry.id < id && entry.text.length > clip;
+    const clipped = clip && entry.id <= clip.upTo && entry.text.length > clip.characters;
     const kept = clipped
-      ? `${entry.text.slice(0, clip).toWellFormed()}\n[Cut to fit the context. Ask for less at a time.]`
+      ? `${entry.text.slice(0, clip.characters).toWellFormed()}\n[Cut to fit the context. Ask for less at a time.]`
       : entry.text;
     const text = entry.outside ? quote(kept, entry.outside) : kept;
     return {

@@ -16,7 +16,7 @@ const INSTRUCTION =
   "After it, for each standing instruction that the user gave, a line `RULE: their exact words`.";
 
 /**
- * Folds entries into the running summary, in parts that the model can take. Where it fails, the entries are pruned to
+ * Folds entries into the running summary, in parts that the model can take. Where it refuses, the entries are pruned to
  * their first lines instead. `also` rides along on the last request.
  */
 export async function summarise(
@@ -26,7 +26,7 @@ export async function summarise(
   signal: AbortSignal,
   also: Assignment[] = [],
 ): Promise<Summary> {
-  const said = entries.flatMap((entry) => (entry.kind === "user" ? [entry.text] : []));
+  const said = entries.flatMap((entry) => (entry.kind === "user" && !entry.relayed ? [entry.text] : []));
   const parts = inParts(entries.map(digest).filter(Boolean), Math.min(LARGEST_PART, model.contextWindow));
   const named: string[] = [];
   let text = previous?.text ?? "";
@@ -41,7 +41,9 @@ export async function summarise(
       },
     };
     await reflect(model, [summary, ...(i === parts.length - 1 ? also : [])], signal).catch((error: unknown) => {
-      if (!(error instanceof ProviderError) || also.length > 0) throw error;
+      // A wrong key or an outage passes, while what is pruned is lost for good.
+      const refused = error instanceof ProviderError && (error.trouble === "rejected" || error.trouble === "overflow");
+      if (!refused || also.length > 0) throw error;
     });
     text = written ? shorten(written) : pruned(text, lines);
   }

@@ -1,10 +1,10 @@
 import { listGoals } from "../../actions/board/goals.ts";
 import type { Scope } from "../../actions/scope.ts";
 import type { RouteEntry } from "../entries.ts";
-import { excerpt } from "../excerpt.ts";
 import { unfinishedTasks } from "../memory/ledger.ts";
 import { searchMemories } from "../memory/search.ts";
-import { cite, type MemoryKind } from "../memory/store.ts";
+import { bullet, cite, type MemoryKind } from "../memory/store.ts";
+import { termsOf } from "../memory/terms.ts";
 
 const LEVELS = {
   safe: "Permission level Safe: you can only read.",
@@ -26,8 +26,9 @@ const MOST_GOALS = 5;
 export function turnContext(scope: Scope, request: string, route: RouteEntry["route"], opening: boolean): string {
   const { host } = scope;
   const list = (title: string, items: string[]): string =>
-    items.length > 0 ? `${title}:\n${items.map((item) => `- ${excerpt(item, 600)}`).join("\n")}` : "";
-  const recalled = RECALLED.filter(([kind]) => route !== "chat" || kind === "fact").map(([kind, limit, title]) =>
+    items.length > 0 ? `${title}:${items.map(bullet).join("")}` : "";
+  const namesTask = route !== "chat" && termsOf(request.slice(0, 1000)).length > 1;
+  const recalled = RECALLED.filter(([kind]) => namesTask || kind === "fact").map(([kind, limit, title]) =>
     list(title, searchMemories(host, request, kind, limit).map(cite)),
   );
   const goals = listGoals(host, "active").slice(0, MOST_GOALS);

@@ -24,6 +24,7 @@ export interface WindowOptions {
 export class ContextWindow {
   readonly #thread: Thread;
   readonly #options: WindowOptions;
+  readonly #memory: () => string;
   readonly #logged = new Set<string>();
   #epoch: Saved<EpochEntry>;
   #list: MessageList;
@@ -35,6 +36,7 @@ export class ContextWindow {
   constructor(thread: Thread, head: Head, memory: () => string, options: WindowOptions) {
     this.#thread = thread;
     this.#options = options;
+    this.#memory = memory;
     const { host } = thread.agent;
     const last = latestEntry(host, thread.session, "epoch");
     const written = latestEntry(host, thread.session, "summary");
@@ -135,7 +137,7 @@ export class ContextWindow {
   }
 
   #advance(changes: Partial<EpochEntry>): void {
-    this.#epoch = this.#thread.append(epochAfter(this.#epoch, { ...this.#epoch, ...changes }));
+    this.#epoch = this.#thread.append(epochAfter(this.#epoch, { ...this.#epoch, memory: this.#memory(), ...changes }));
     this.#list = this.#load();
   }
 
@@ -174,7 +176,8 @@ export function epochAfter(
     clip,
     owed,
     from,
-    stepsFrom: Math.max(from, stepsFrom),
+    // Steps that have been summarised never come back.
+    stepsFrom: Math.max(from, stepsFrom, last?.stepsFrom ?? 0),
     picturesFrom,
   };
 }

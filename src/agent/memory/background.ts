@@ -56,8 +56,8 @@ function facts(host: Host, session: string, entries: Saved[]): Assignment[] {
       .map(({ turn }) => turn),
   );
   const said = entries
-    .flatMap((entry) => (entry.kind === "user" && !entry.relayed && !settled.has(entry.turn) ? [entry.text] : []))
-    .filter(mayHoldFacts);
+    .flatMap((entry) => (entry.kind === "user" && !entry.relayed && !settled.has(entry.turn) ? [entry] : []))
+    .filter(({ text }) => mayHoldFacts(text));
   return said.length > 0 ? [mineFacts(host, session, said)] : [];
 }
 

@@ -31,6 +31,10 @@ export function openTask({ db }: Host, session: string, text: string): void {
   );
 }
 
+export function taskOf({ db }: Host, session: string): Task | undefined {
+  return db.get("SELECT * FROM tasks WHERE session = ?", session);
+}
+
 export function closeTask({ db }: Host, session: string): void {
   db.run("DELETE FROM tasks WHERE session = ?", session);
 }
@@ -42,10 +46,11 @@ export function unfinishedTasks({ db }: Host): Task[] {
   return db.all(sql, Date.now() - OFFERED_DAYS * DAY_MS);
 }
 
-export function learn(host: Host, session: string, request: string, all: Step[], ending: Ending): void {
+/** Without a `request` that names the task, lessons are only retired. */
+export function learn(host: Host, session: string, request: string | undefined, all: Step[], ending: Ending): void {
   const steps = all.filter(({ action }) => !BOOKKEEPING.test(action));
   if (steps.length === 0) return;
-  const task = `"${excerpt(request, 200)}"`;
+  const task = `"${excerpt(request ?? "", 200)}"`;
   const done = steps.filter(({ status }) => status === "done");
   const tools = done.map(toolOf);
   // A fault that has passed must not keep the model away from a tool.
@@ -54,6 +59,7 @@ export function learn(host: Host, session: string, request: string, all: Step[],
     JSON.stringify([...new Set(tools), ...(ending.status === "done" ? [task] : [])]),
     Date.now(),
   );
+  if (!request) return;
 
   // After outside text, arguments and errors may be a stranger's words, and those must not return as advice.
   const guarded = all.some(({ outside }) => outside);

@@ -1,10 +1,12 @@
 import type { Host } from "../../host/host.ts";
 import type { Assignment } from "../context/reflect.ts";
+import type { Saved, UserEntry } from "../entries.ts";
 import { excerpt } from "../excerpt.ts";
 import { holdsSecret, LONGEST_FACT, saveFact } from "./facts.ts";
 import { searchMemories } from "./search.ts";
 import { cite } from "./store.ts";
 import { termsOf } from "./terms.ts";
+import { topicOf } from "./topics.ts";
 
 const PERSONAL =
   /\b(I(['’]m|['’]ve| am| have| live| work| like| love| prefer| hate| use| own| moved| don['’]t| always| never| usually)|we(['’]re| are| use| have)|(my|our) [\w' ]{1,40} (is|are|has)|call me|from now on)\b/i;
@@ -16,9 +18,10 @@ export function mayHoldFacts(said: string): boolean {
 }
 
 /** Facts come from the user's own words alone: one that those words do not bear out is dropped, whatever the model says. */
-export function mineFacts(host: Host, session: string, said: string[]): Assignment {
-  const words = said
-    .map((text) => excerpt(text, 2000))
+export function mineFacts(host: Host, session: string, messages: Saved<UserEntry>[]): Assignment {
+  const said = messages.at(-1)?.at ?? Date.now();
+  const words = messages
+    .map(({ text }) => excerpt(text, 2000))
     .join("\n")
     .slice(-8000)
     .toWellFormed();
@@ -44,7 +47,15 @@ export function mineFacts(host: Host, session: string, said: string[]): Assignme
       for (const line of lines("FACT")) {
         const [, text = "", number] = /^(.*?)\.?\s*(?:\[#(\d+)\])?\.?$/.exec(line) ?? [];
         if (!isGrounded(text) || text.length > LONGEST_FACT || holdsSecret(host, text)) continue;
-        saveFact(host, { text, source: "mined", session, replaces: known.find(({ id }) => id === Number(number))?.id });
+        // Notes may be taken days later, and must not undo what the user has said since.
+        const newer = "SELECT 1 FROM memories WHERE kind = 'fact' AND topic = ? AND at > ?";
+        if (host.db.get(newer, topicOf(text) ?? null, said)) continue;
+        // A small model copies numbers at random, so the two facts must at least share a word.
+        const stems = new Set(termsOf(text).map(stem));
+        const old = known.find(
+          ({ id, text }) => id === Number(number) && termsOf(text).some((term) => stems.has(stem(term))),
+        );
+        if (!old || old.at <= said) saveFact(host, { text, source: "mined", session, said, replaces: old?.id });
       }
     },
   };

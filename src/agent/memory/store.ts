@@ -1,5 +1,6 @@
 import { NotFound } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
+import { excerpt } from "../excerpt.ts";
 import { termsOf } from "./terms.ts";
 
 export type MemoryKind = "fact" | "playbook" | "lesson";
@@ -22,12 +23,14 @@ export interface Memory {
 export interface NewMemory
   extends Pick<Memory, "kind" | "text" | "source">,
     Partial<Pick<Memory, "topic" | "session" | "expires">> {
+  /** When the user said it, if that was not just now. */
+  said?: number;
   replaces?: number;
 }
 
 /** Saves a memory in place of the one that it names, repeats or shares its topic with. */
 export function saveMemory(host: Host, memory: NewMemory): Memory {
-  const { kind, text, source, topic = null, session = null, expires = null, replaces = 0 } = memory;
+  const { kind, text, source, topic = null, session = null, expires = null, replaces = 0, said = Date.now() } = memory;
   const { db } = host;
   const id = db.transaction(() => {
     const old = db.all<Memory>(
@@ -39,7 +42,7 @@ export function saveMemory(host: Host, memory: NewMemory): Memory {
     const was = old.find((memory) => memory.text !== text)?.text ?? null;
     const { id } = db.run(
       "INSERT INTO memories (kind, text, topic, was, source, session, at, expires) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      ...[kind, text, topic, was, source, session, Date.now(), expires],
+      ...[kind, text, topic, was, source, session, said, expires],
     );
     // A playbook or a lesson is found by its first line, which is the task.
     db.run(
@@ -59,9 +62,27 @@ export function getMemory({ db }: Host, id: number): Memory {
   return memory;
 }
 
+/** Also takes it out of the prompts that conversations would send again, and out of the index and the log on disk. */
 export function forgetMemory(host: Host, id: number): Memory {
+  const { db } = host;
   const memory = getMemory(host, id);
-  host.db.run("DELETE FROM memories WHERE id = ?", id);
+  const line = JSON.stringify(bullet(cite(memory))).slice(1, -1);
+  db.transaction(() => {
+    db.run("DELETE FROM memories WHERE id = ?", id);
+    db.run("INSERT INTO memory_words (memory_words) VALUES ('optimize')");
+    const shown = db.all<{ session: string }>(
+      `UPDATE entries SET data = replace(data, ?, '')
+       WHERE session IN (SELECT id FROM sessions) AND kind IN ('epoch', 'context') AND instr(data, ?) RETURNING session`,
+      ...[line, line],
+    );
+    // Their prefix has changed. A head without instructions never holds, so their next turn starts an epoch.
+    for (const session of new Set(shown.map(({ session }) => session)))
+      db.run(
+        "UPDATE entries SET data = json_set(data, '$.head.instructions', '') WHERE session = ? AND kind = 'epoch'",
+        session,
+      );
+  });
+  db.get("PRAGMA wal_checkpoint(TRUNCATE)");
   host.changes.emit("memory");
   return memory;
 }
@@ -76,6 +97,11 @@ export function listMemories(
   const sql =
     "SELECT * FROM memories WHERE kind = ? AND id < ? AND coalesce(expires > ?, true) ORDER BY id DESC LIMIT ?";
   return db.all(sql, kind, before, Date.now(), limit);
+}
+
+/** An item of a list in the prompt. */
+export function bullet(text: string): string {
+  return `\n- ${excerpt(text, 600)}`;
 }
 
 /** One line. A fact shows its number, by which it can be replaced or forgotten. */

@@ -1,10 +1,11 @@
 // Commands about what a turn did to files.
-import type { Command } from "../commands.ts";
+import { type Command, takeNothing } from "../commands.ts";
 
 const reverting = (direction: "undo" | "redo", description: string): Command => ({
   name: direction,
   description,
-  async run(_argument, { id }, agent, alone) {
+  async run(argument, { id }, agent, alone) {
+    takeNothing(direction, argument);
     return (await import("../undo.ts")).undoTurn(agent, direction, alone ? {} : { session: id }, { notice: false });
   },
 });

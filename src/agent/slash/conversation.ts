@@ -1,15 +1,16 @@
 // Commands about the conversation so far, and its running turn.
 import type { Agent } from "../agent.ts";
-import type { Command } from "../commands.ts";
+import { type Command, takeNothing } from "../commands.ts";
 import { countMessages, opensTurn } from "../context/cuts.ts";
 import { epochAfter } from "../context/window.ts";
 import { entriesOf, latestEntry, saveEntry } from "../entries.ts";
 import { closeTask } from "../memory/ledger.ts";
 import { type Account, formatCost, readMeter, today } from "../meter.ts";
-import { Busy } from "../running.ts";
+import { Busy, isRunning } from "../running.ts";
 
 function assertIdle(agent: Agent, session: string): void {
-  if (agent.turn(session)) throw new Busy("This conversation is in the middle of a turn. Wait for it, or /stop it.");
+  if (isRunning(agent.host, session))
+    throw new Busy("This conversation is in the middle of a turn. Wait for it, or /stop it.");
 }
 
 export const conversationCommands: Command[] = [
@@ -29,7 +30,8 @@ export const conversationCommands: Command[] = [
   {
     name: "compress",
     description: "Replace all but the last turn with a summary, in what the model is sent",
-    run(_argument, { id }, agent) {
+    run(argument, { id }, agent) {
+      takeNothing("compress", argument);
       assertIdle(agent, id);
       const { host } = agent;
       const epoch = latestEntry(host, id, "epoch");
@@ -46,7 +48,8 @@ export const conversationCommands: Command[] = [
   {
     name: "clear",
     description: "Start afresh: the model forgets this conversation so far",
-    run(_argument, { id }, agent) {
+    run(argument, { id }, agent) {
+      takeNothing("clear", argument);
       assertIdle(agent, id);
       const { host } = agent;
       const epoch = latestEntry(host, id, "epoch");
