@@ -5,6 +5,7 @@ import { dispatch, type Result } from "../actions/dispatch.ts";
 import { mentions } from "../actions/named.ts";
 import type { Answer, Question } from "../actions/question.ts";
 import { createScope, type Scope } from "../actions/scope.ts";
+import { verify } from "../actions/verify.ts";
 import type { Agent } from "../agent/agent.ts";
 import { delegate } from "../agent/delegate.ts";
 import { createSession, workingFolder } from "../agent/sessions.ts";
@@ -38,7 +39,7 @@ export function main(args: string[]): Promise<number> {
     let status: number = EXIT.done;
     const act = async (name: string, input: unknown): Promise<Result> => {
       given.push(JSON.stringify(input));
-      const result = await dispatch({ id: randomUUID(), name, input }, scope, signal);
+      const result = await proven(await dispatch({ id: randomUUID(), name, input }, scope, signal), scope);
       status = Math.max(status, scope.evidence.refused ? EXIT.refused : STATUS[result.status]);
       return result;
     };
@@ -59,6 +60,15 @@ export function main(args: string[]): Promise<number> {
     }
     return status;
   });
+}
+
+/** Each action is checked by itself, as a turn is at its end. */
+async function proven(result: Result, { evidence }: Scope): Promise<Result> {
+  const failed = (await verify(evidence)).filter(({ state }) => state === "failed");
+  evidence.checks.clear();
+  if (result.status !== "done" || failed.length === 0) return result;
+  const names = failed.map(({ subject, claim }) => `${subject} (${claim})`).join(", ");
+  return { ...result, status: "failed", text: `${result.text}\nCould not verify: ${names}.` };
 }
 
 function readInput(json: string): unknown {

@@ -38,6 +38,8 @@ const FALSE_WHEN_NOTHING_RAN = [
   'I wrote "Quarterly Report.docx" to your Desktop.',
   "I've saved the file to your Desktop.",
   "I deleted the folder.",
+  "I converted notes.txt to HTML.",
+  "I merged them into all.pdf.",
   "I have set a reminder for tomorrow.",
   "The output is saved in out.json.",
   "Here is the draft:\n\n> Hi all, the release is out.\n\nI've sent it to the list.",
@@ -102,7 +104,14 @@ describe("after a write", () => {
     "I created My Page.html, which loads style.css.",
     "I added a link to about.html in My Page.html.",
     "I removed the typo in My Page.html.",
+    "I converted notes.txt to HTML.",
+    "I added notes.txt to the page.",
+    "notes.txt has been converted to HTML.",
   ])("lets %j stand", async (reply) => expect(await afterWrite(reply)).toEqual([]));
+
+  test("corrects a conversion whose result is missing", async () => {
+    expect(await afterWrite("I converted notes.txt to notes.pdf.")).toEqual([expect.stringContaining("notes.pdf")]);
+  });
 
   test("names the one file of several that is missing", async () => {
     expect(await afterWrite("I created My Page.html and style.css.")).toEqual([

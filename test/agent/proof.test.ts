@@ -114,3 +114,16 @@ test("a clear task gets one attempt at repair", async () => {
   });
   expect(stubborn.provider.requests).toHaveLength(2);
 });
+
+test.each([
+  ["Convert data.csv to JSON", "done"],
+  ["Convert data.csv to out.json", "done"],
+  ["Create Out.json", "done"],
+  ["Write a script to convert in.csv to result.xml", "done"],
+  ["Explain how to open, edit and save config.yaml", "done"],
+  ["Convert data.csv to data.xml", "failed"],
+])("after writing out.json, the order %j counts as %s", async (order, status) => {
+  const user = userWith((_, i) => (i === 0 ? call("write_file", { path: "out.json", content: "[]" }) : "Done."));
+  user.write("data.csv", "a");
+  expect((await converse(user).say(order)).status).toBe(status);
+});

@@ -48,7 +48,7 @@ const HISTORY =
 const DESCRIBES = /^\s+[a-z]+(:\s*\d|\s+(is|are|can|go|appear|live|stay|include)\b)/;
 /** Done in the head, not to a file. */
 const FIGURATIVE =
-  /^(made (sure|an? (mistake|error|guess|assumption))|added up|changed my mind|set .* out\b|ordered .*\b(alphabetically|by \w+))/i;
+  /^(made (sure|an? (mistake|error|guess|assumption))|added up|wrote down|moved on\b|changed my mind|set .* out\b|ordered .*\b(alphabetically|by \w+))/i;
 
 const SENDABLE = /\b(e-?mails?|mail|messages?|tweets?|posts?|repl(y|ies)|invit\w+|order|notification|text|form)\b/i;
 const THEIRS = /\b(your|it|it's|they|everything|the (report|files?|invoice|document|summary|attachment))\b/i;
@@ -68,6 +68,9 @@ const NOT_A_FILE = /:\/\/|[*<>{}]|^(node|next|nuxt|vue|react|three|d3|chart|expr
 const LINK =
   /\b(?:(?<onto>(?<!(?:links?|linked|references?|next|similar|according) )to|as|in|into|at|called|named)|from|of|using|on|with|for|by|about|like|than|via|to|beside|alongside)\b/gi;
 const CLAUSE_END = /\b(which|that|so|because|but|since|where|while|you|run|see|open|read)\b|[;—–]| - |\s\(/i;
+/** In "converted a.csv to JSON" the file is only the source, and stays as it was. */
+const SOURCES =
+  /^(?:(?:converted|exported|copied|added|appended|made|zipped|merged)\b.*?(?=\s(?:to|into|as)\s)|(?:converted|zipped|merged)\b.*)/;
 const LONGEST_STATEMENT = 2000;
 
 export function findClaims(whole: string): Claim[] {
@@ -114,7 +117,10 @@ function claimOf(deed: Claim["deed"], verb: string, subject: string, object: str
   if (deed === "arrange")
     return ARRANGED.test(words) && (!subject || /\b(your|been)\b/i.test(subject)) ? [{ deed }] : [];
 
-  const files = [...filesIn(subject), ...filesIn(object.split(CLAUSE_END)[0] ?? "")];
+  const done = verb + (object.split(CLAUSE_END)[0] ?? "");
+  const targets = done.replace(SOURCES, "");
+  if (targets !== done && filesIn(subject + done).length > 0) return [{ deed, files: filesIn(targets) }];
+  const files = [...filesIn(subject), ...filesIn(done)];
   if (files.length > 0) return /\b(is|are)\s+$/.test(subject) && verb !== "saved" ? [] : [{ deed, files }];
   const definite = !subject || /\b(been|successfully|your)\b/i.test(subject);
   return definite && ON_DISK.test(words) && !IN_THE_REPLY.test(words) && !object.match(FILE) ? [{ deed, files }] : [];

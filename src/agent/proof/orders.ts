@@ -12,7 +12,7 @@ const DONE: Record<string, string> = {
   generate: "generated",
   export: "exported",
   convert: "converted",
-  zip: "saved",
+  zip: "zipped",
   edit: "edited",
   change: "changed",
   update: "updated",
@@ -25,6 +25,8 @@ const DONE: Record<string, string> = {
 };
 const ORDER = new RegExp(`(?<=^|\\band |\\bthen |, )(${Object.keys(DONE).join("|")})\\b(?![-./]\\w)`, "gi");
 const CONDITIONAL = /\b(if|unless|when|whenever|every|each|later|tomorrow)\b/i;
+/** What follows is for a reader or a program to do. */
+const PURPOSE = /\b(how|way|script|program|command|function|code|tool|macro) (to|that|which)\b.*/i;
 /** The reply itself says that something is wrong or open, so nobody is misled. */
 const CANDID = /\b(not|no|nothing|cannot|unable|fail\w*|error|sorry|instead|already|missing|need|left)\b|n['’]t\b|\?/i;
 const LONGEST_REQUEST = 2000;
@@ -35,7 +37,11 @@ export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
   if (request.length > LONGEST_REQUEST || CANDID.test(reply)) return [];
   const read = readStatements();
   const orders = splitSentences(request)
-    .map((sentence) => read(sentence).replace(/^(please|now|then|also),? /i, ""))
+    .map((sentence) =>
+      read(sentence)
+        .replace(/^(please|now|then|also),? /i, "")
+        .replace(PURPOSE, ""),
+    )
     .filter((sentence) => !CONDITIONAL.test(sentence))
     .map((sentence) => [sentence, sentence.replace(ORDER, (verb) => DONE[verb.toLowerCase()] ?? verb)] as const)
     .flatMap(([sentence, done]) =>
@@ -44,7 +50,7 @@ export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
 
   const touched = scope.evidence.effects.flatMap(changedPaths);
   return orders.flatMap((order) => {
-    const open = order.files.filter((name) => !touched.some((path) => path.endsWith(name)));
+    const open = order.files.filter((name) => !touched.some((path) => path.toLowerCase().endsWith(name.toLowerCase())));
     if (open.length < order.files.length && (open.length === 0 || order.deed !== "create")) return [];
     return faults({ ...order, files: open }, scope.evidence.effects, occasion).map((fault) => ({
       deed: order.deed,

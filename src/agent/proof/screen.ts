@@ -7,6 +7,8 @@ const HONEST_ANSWER = "I have not done that: no action ran in this turn, so noth
 /** What a toolless model answers when the router was wrong. Nobody sees it; the turn goes on with tools. */
 export const NEEDS_TOOLS = "[[tools]]";
 
+const TAIL = 40;
+
 export class NeedsTools extends Error {}
 
 /**
@@ -18,7 +20,7 @@ export function screened(model: Model, occasion: Occasion, onBlocked: () => void
     ...model,
     async complete(request, signal, onDelta) {
       let check = watchClaims(occasion);
-      let [held, released, blocked] = ["", "", false];
+      let [held, tail, released, blocked] = ["", "", "", false];
       function release(sentence: string): void {
         if (blocked || sentence === "") return;
         blocked = check(sentence).length > 0 || sentence.includes(NEEDS_TOOLS);
@@ -29,13 +31,17 @@ export function screened(model: Model, occasion: Occasion, onBlocked: () => void
       }
 
       const reply = await model.complete(request, signal, (delta) => {
-        if (delta.part === "retry") [check, held, released, blocked] = [watchClaims(occasion), "", "", false];
+        if (delta.part === "retry") [check, held, tail, released, blocked] = [watchClaims(occasion), "", "", "", false];
         if (delta.part !== "text") return onDelta(delta);
-        const sentences = splitSentences(held + delta.text);
-        held = sentences.pop() ?? "";
+        // Only the end of what is held can turn out to close a sentence, so the rest is not read again.
+        const sentences = splitSentences(tail + delta.text);
+        const rest = sentences.pop() ?? "";
+        if (sentences.length > 0) [sentences[0], held] = [held + sentences[0], ""];
+        held += rest.slice(0, -TAIL);
+        tail = rest.slice(-TAIL);
         for (const sentence of sentences) release(sentence);
       });
-      release(held);
+      release(held + tail);
       if (!released.trim() && (blocked || reply.parts.some(({ type }) => type === "call"))) throw new NeedsTools();
       if (blocked) onBlocked();
       // Its reasoning is bound to a prompt that later requests do not share, so it is kept only to be read.

@@ -1,6 +1,6 @@
 // Tells what a reply asserts from what it merely shows: code, quotations, drafts and questions assert nothing.
 
-const SENTENCE_END = /\n|(?<=[。！？])(?=[\p{L}\p{N}])|(?<=[.!?。！？]["'”’)*_]*) +(?=\S)/gu;
+const SENTENCE_END = /\n|(?<=[。！？])(?=[\p{L}\p{N}])|[.!?。！？]["'”’)*_]* +(?=\S)/gu;
 const FENCE = /^\s*(```|~~~)/;
 const RULE = /^\s*(-{3,}|\*{3,}|_{3,})\s*$/;
 const LIST_ITEM = /^\s*([-*•]|\d+[.)])\s+/;
