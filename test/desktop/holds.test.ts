@@ -17,7 +17,7 @@ const CONTROLS = [
   ["<a href=#>Move to Trash</a>", "discard"],
   ["<button>OK</button>", "consent"],
   [`<button style="${BLUE}">Отправить</button>`, "consent"],
-  [`<svg width=20 height=20><path d="M1 1L19 10L1 19L4 10Z"/></svg><span style="margin:6px"></span>`, "consent"],
+  [`<svg width=20 height=20><path d="M1 1L19 10L1 19L4 10Z"/></svg>`, "consent"],
   [`<button style="${BLUE}">Settings</button>`],
   ["<button>Cancel</button>"],
   ["<a href=#>Inbox</a>"],
@@ -63,7 +63,6 @@ test.skipIf(!hasDesk || !Bun.which("chromium")).each([1, 2])(
       const scope = user.scope();
       const { status, text } = await user.act("computer", { action: "left_click", coordinate }, scope);
       seen.push(status === "done" ? [html] : [html, scope.asked[0]?.effects[1] ?? text]);
-      if (process.env.DBG) console.log(scope.asked[0]?.title ?? text);
     }
     expect(seen).toEqual(CONTROLS);
   },

@@ -70,8 +70,9 @@ describe.skipIf(!hasDesk)("the screen", () => {
     mori = await desk.typewriter("Mori", { app: "Webview", geometry: "300x90+0+0" });
     const recorder = await desk.recorder();
     expect((await step("left_click", { coordinate: [600, 300] })).status).toBe("done");
-    expect((await step("type", { text: "y" })).status).toBe("done");
+    expect((await step("type", { text: "\n" })).status).toBe("done");
     await until(() => recorder.events().length === 4);
+    expect(recorder.events()[2]).toBe("KeyPress Return");
     expect(mori.typed()).toBe("");
   });
 
@@ -221,6 +222,21 @@ describe.skipIf(!hasDesk)("through the command", () => {
     expect(refused.stdout + refused.stderr).toContain("it deletes something");
     expect((await user.do("computer", input, "--yes")).stdout).toContain('Click "Delete"');
     await until(() => dialog.output === "Delete\n");
+  });
+
+  test.each(["SIGINT", "SIGTERM"])("%s leaves no key held", async (signal) => {
+    const user = newUser();
+    const recorder = await (await startDesk(user)).recorder();
+    const { child, done } = user.start([
+      "do",
+      "--yes",
+      "computer",
+      '{"action":"hold_key","text":"shift","duration":300}',
+    ]);
+    await until(() => recorder.events().includes("KeyPress Shift_L"));
+    child.kill(signal);
+    await done;
+    await until(() => recorder.events().includes("KeyRelease Shift_L"));
   });
 
   test("the terminal that Mori runs in takes no input", async () => {

@@ -110,9 +110,11 @@ export function x11Driver(host: Host, signal: AbortSignal): Driver {
     send: async (inputs) => void (await run("xdotool", inputs.flatMap(xdotoolArguments))),
     async type(text) {
       // For a character that the layout lacks, xdotool borrows a key, and the program must read it before it goes back.
-      for (const [part, foreign] of text.matchAll(/\p{ASCII}+|(.)/gsu)) {
+      for (const [part, foreign] of text.matchAll(/[\t -~]+|(.)/gsu)) {
         signal.throwIfAborted();
-        await run("xdotool", ["type", "--delay", foreign ? "300" : "12", "--file", "-"], undefined, part);
+        // It would type a line break as Linefeed, which few programs know.
+        if (part === "\n") await run("xdotool", ["key", "Return"]);
+        else await run("xdotool", ["type", "--delay", foreign ? "300" : "12", "--file", "-"], undefined, part);
       }
     },
     readClipboard: () => peek("xclip", "-selection", "clipboard", "-out"),

@@ -18,6 +18,8 @@ export interface Greys extends Size {
   pixels: Uint8Array;
 }
 
+const UNREADABLE: Greys = { width: 0, height: 0, pixels: new Uint8Array() };
+
 /** The marks nearest to the point on the same background, or nothing where that is blank. */
 export async function findLabel(driver: Driver, point: Point, screen: Size): Promise<Greys | undefined> {
   const box = around(point, STRIP, screen);
@@ -25,10 +27,12 @@ export async function findLabel(driver: Driver, point: Point, screen: Size): Pro
   const size = { width: Math.round(box.width * scale), height: STRIP.height * ENLARGED };
   const strip = greysOf(await driver.capture(box, size, "bmp"));
   const at = { x: Math.floor((point.x - box.x) * scale), y: Math.floor((point.y - box.y) * scale) };
-  return nearest(inkOnFace(strip, at), at);
+  const ink = inkOnFace(strip, at);
+  return ink ? nearest(ink, at) : UNREADABLE;
 }
 
 export async function readLabel(host: Host, { width, height, pixels }: Greys, signal: AbortSignal): Promise<string> {
+  if (pixels.length === 0) return "";
   const picture = Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), pixels]);
   // The name only says that this is a picture. The OCR engine tells the format, PGM, from the bytes.
   const text = await runJob(host, "toMarkdown", { bytes: picture, name: "label.png" }, signal);
@@ -52,7 +56,7 @@ function greysOf(bytes: Uint8Array): Greys {
 }
 
 /** Floods the background from the point, as far as a button's edge. What that encloses is ink: 0 is none. */
-function inkOnFace({ width, height, pixels }: Greys, at: Point): Greys {
+function inkOnFace({ width, height, pixels }: Greys, at: Point): Greys | undefined {
   const grey = (i: number): number => pixels[i] ?? 0;
   const near: number[] = [];
   for (let y = Math.max(0, at.y - NEAR); y < Math.min(height, at.y + NEAR); y++)
@@ -74,10 +78,10 @@ function inkOnFace({ width, height, pixels }: Greys, at: Point): Greys {
   const rim = [...pixels.keys()].filter((i) => i < width || i >= pixels.length - width || (i + 1) % width < 2);
   const beyond = flood(rim, (i) => !face[i]);
   const ink = pixels.map((_, i) => (beyond[i] || contrast(i) <= SHADE ? 0 : contrast(i)));
-  // An aim at the edge of something, or at a picture, is not an aim at a blank.
+  // An aim at an icon, a picture or the edge of something is not an aim at a blank.
   const isBlank = ink.filter(Boolean).length < LEAST_INK;
   const isBusy = near.filter((i) => beyond[i]).length > near.length / 4;
-  return { width, height, pixels: isBlank && isBusy ? pixels.map((_, i) => contrast(i)) : ink };
+  return isBlank && isBusy ? undefined : { width, height, pixels: ink };
 }
 
 function nearest({ width, height, pixels }: Greys, at: Point): Greys | undefined {
