@@ -44,6 +44,7 @@ export type ComputerInput = z.infer<typeof ComputerInput>;
 const computer = defineAction({
   name: "computer",
   description: "Take a screenshot of the desktop screen, or work its mouse and keyboard, one step a call.",
+  keywords: "click on screen, type, press key",
   input: ComputerInput,
   plan(input, scope) {
     const place = input.coordinate ?? input.region;
@@ -61,6 +62,7 @@ const task = defineAction({
   name: "computer_task",
   description:
     "Hand a whole job in a desktop app to the computer-use agent, which controls the screen, mouse and keyboard, and get its report. Say all it needs to know.",
+  keywords: "control gui application program",
   input: z.strictObject({ task: z.string().min(1) }),
   plan: ({ task }, scope) => ({
     summary: `On the screen: ${task.slice(0, 100)}`,
