@@ -22,7 +22,8 @@ const MOST_RECIPIENTS = 100;
 
 export async function planEmail(input: MailInput, scope: Scope): Promise<Plan> {
   const { host } = scope;
-  const [from] = await accountsFor(host, "smtp", input.account);
+  const answered = input.reply_to_id ? await (await import("./imap.ts")).readId(host, input.reply_to_id) : undefined;
+  const [from] = await accountsFor(host, "smtp", input.account ?? answered?.account.address);
   host.network.assertReachable(readServer(from.smtp, "smtp").host);
   const [to, cc, bcc] = [readPeople(input.to), readPeople(input.cc), readPeople(input.bcc)];
   const everyone = [...new Map([...to, ...cc, ...bcc].map(({ address }) => [address.toLowerCase(), address])).values()];
@@ -41,7 +42,8 @@ export async function planEmail(input: MailInput, scope: Scope): Promise<Plan> {
       text: input.body,
       attachments: await findMailAttachments(input.attachments, scope),
       async deliver(files, signal) {
-        const mail = await compose(from, { to, cc, bcc, subject, body: input.body }, files);
+        const references = answered && (await (await import("./fetch.ts")).fetchLineage(host, answered, signal));
+        const mail = await compose(from, { to, cc, bcc, subject, body: input.body, references }, files);
         return submit(host, from, everyone, mail, signal);
       },
     },
