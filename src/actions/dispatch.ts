@@ -6,7 +6,7 @@ import { Clearance } from "./clearance.ts";
 import { overlaps } from "./effect.ts";
 import { unwrap } from "./find.ts";
 import { Refusal } from "./gate/gate.ts";
-import { type Approval, conclude, record, type Status } from "./journal.ts";
+import { type Approval, conclude, record, STOPPED_BEFORE, STOPPED_WHILE, type Status, wasCutOff } from "./journal.ts";
 import { fit } from "./outputs.ts";
 import { recover } from "./recovery.ts";
 import type { Scope } from "./scope.ts";
@@ -57,7 +57,7 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
     if (!shared) await recover(host);
     refuseMasks(call, plan, scope);
     scope.emit({ type: "action", call: call.id, name: call.name, summary: mask(plan.summary) });
-    const cleared = await clearance.clear(plan);
+    const cleared = await clearance.clear(doubted(plan, call, scope));
     approval = cleared.approval;
     if (!shared) row = record(scope, call.name, plan, { status: "started", approval });
     began = performance.now();
@@ -65,7 +65,7 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
     status = outcome.failed ? "failed" : "done";
   } catch (error) {
     status = error instanceof Refusal ? error.status : "failed";
-    outcome = { text: signal.aborted ? `Stopped by the user ${began ? "while" : "before"} it ran.` : explain(error) };
+    outcome = { text: signal.aborted ? (began ? STOPPED_WHILE : STOPPED_BEFORE) : explain(error) };
     evidence.refused ||= error instanceof Refusal;
   }
   const ms = began ? Math.round(performance.now() - began) : 0;
@@ -90,6 +90,14 @@ async function findAction(name: string, scope: Scope): Promise<Action> {
   const action = await scope.actions.find(name);
   if (!action) throw new Failure(`There is no action named ${name}. Look for one with find_tools.`);
   return action;
+}
+
+/** Mori cannot see what an MCP tool did before it was cut off, so no grant covers its next call. */
+function doubted(intent: Intent, { name }: Call, scope: Scope): Intent {
+  const changes = intent.effects.some((effect) => effect.kind === "foreign" && !overlaps(effect));
+  if (!changes || !wasCutOff(scope, name)) return intent;
+  const reason = "the last call of this tool was cut off and may have taken effect, so this could do it twice";
+  return { ...intent, effects: [{ kind: "consent", reason }, ...intent.effects] };
 }
 
 /** A mask written out would replace the real secret that it stands for. */

@@ -18,7 +18,7 @@ export type Effect =
   | { kind: "discard"; what: string }
   | { kind: "control"; risky: boolean }
   | { kind: "foreign"; tool: string; hint: "read-only" | "destructive" | "none" }
-  | { kind: "record"; store: "memory" | "board" }
+  | { kind: "record"; store: "memory" | "board" | "drafts" }
   /** Something that only the person may decide, at every level, such as a standing grant. */
   | { kind: "consent"; reason: string }
   /** Starts a child loop, whose own calls are gated one by one. */

@@ -25,6 +25,10 @@ export interface JournalRow {
   at: number;
 }
 
+export const STOPPED_BEFORE = "Stopped by the user before it ran.";
+export const STOPPED_WHILE = "Stopped by the user while it ran.";
+const ABANDONED = "Mori was closed while this ran, so it may be partly done.";
+
 const DETAIL_CHARACTERS = 500;
 /** Of a summary, or of a command or an address in an effect. */
 const TEXT_CHARACTERS = 4000;
@@ -64,8 +68,16 @@ export function concludeAbandoned(host: Host): void {
     "SELECT id, owner FROM journal INDEXED BY journal_running WHERE owner IS NOT NULL AND owner != ?",
     host.use(thisProcess),
   );
-  for (const { id, owner } of running)
-    if (!isAlive(owner)) conclude(host, id, "failed", "Mori was closed while this ran, so it may be partly done.");
+  for (const { id, owner } of running) if (!isAlive(owner)) conclude(host, id, "failed", ABANDONED);
+}
+
+/** Whether the conversation's last run of an action was cut off, so that nobody knows what it did. */
+export function wasCutOff({ host, session }: Pick<Scope, "host" | "session">, action: string): boolean {
+  const last = host.db.get<Pick<JournalRow, "status" | "detail">>(
+    "SELECT status, detail FROM journal WHERE session = ? AND action = ? AND status NOT IN ('blocked', 'declined') AND detail != ? ORDER BY id DESC",
+    ...[session, action, STOPPED_BEFORE],
+  );
+  return last?.status === "started" || last?.detail === ABANDONED || last?.detail === STOPPED_WHILE;
 }
 
 /** The newest rows before `before`. */

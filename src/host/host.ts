@@ -21,6 +21,7 @@ export type Topic =
   | "board"
   | "goals"
   | "memory"
+  | "messaging"
   | "schedules"
   | "window";
 

@@ -19,7 +19,7 @@ export async function judge(effects: Effect[], scope: Scope): Promise<Ruling> {
   for (const effect of effects) verdicts.push(...(await judgeEffect(effect, scope)));
   const blocked = verdicts.find((verdict) => verdict.kind === "block");
   if (blocked) return blocked;
-  if (scope.level() === "safe" && effects.some(({ kind }) => !SAFE_EFFECTS.has(kind))) {
+  if (scope.level() === "safe" && !effects.every(isSafe)) {
     return {
       kind: "block",
       reason: "the permission level is Safe, which only reads; the user can raise it with /autonomy",
@@ -41,6 +41,11 @@ export async function judge(effects: Effect[], scope: Scope): Promise<Ruling> {
     reason: [...reasons.slice(0, MOST_REASONS), ...more].join("; "),
     grants: rememberable ? [...grants.values()] : [],
   };
+}
+
+function isSafe(effect: Effect): boolean {
+  // Drafts are kept in the user's mailbox, not in Mori.
+  return SAFE_EFFECTS.has(effect.kind) && !(effect.kind === "record" && effect.store === "drafts");
 }
 
 async function judgeEffect(effect: Effect, scope: Scope): Promise<Verdict[]> {

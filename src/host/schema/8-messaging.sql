@@ -14,6 +14,9 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_by_digest ON outbox (digest, recipient);
 CREATE INDEX outbox_by_turn ON outbox (turn);
 
+-- For the files that a conversation made, and for its calls that were cut off.
+CREATE INDEX journal_by_session ON journal (session, action);
+
 -- Single JSON values, such as the paired chat.
 CREATE TABLE messaging_state (
   name TEXT PRIMARY KEY,
