@@ -121,7 +121,7 @@ function settle({ db, secrets, changes, log }: Host, rows: Map<string, number>, 
     // The rows stay uncertain, and the caller must still hear what happened.
     log(`The outbox was not updated: ${explain(error)}`);
   }
-  changes.emit("settings");
+  changes.emit("messaging");
 }
 
 function report({ via, place, attachments }: Message, deliveries: Delivery[]): Outcome {

@@ -8,8 +8,8 @@ interface State {
   phone: { chat: number; name: string };
   /** The one-time code that would pair a chat. */
   pairing: { code: string; expires: number };
-  /** The next update to ask of a bot. */
-  updates: { bot: string; offset: number };
+  /** The next update to ask of a bot, and when the last one came. */
+  updates: { bot: string; offset: number; at: number };
   /** The phone's conversation, and the last of its entries that the phone has been told of. */
   conversation: { session: string; told: number };
 }

@@ -71,10 +71,10 @@ async function exchange(
   try {
     response = await network.fetch(url, {
       method: body ? "POST" : "GET",
-      headers: { ...headers, ...(isJson && { "content-type": "application/json" }) },
+      // When a kept connection breaks, the runtime may send the request again by itself, as Deno does.
+      headers: { ...headers, connection: "close", ...(isJson && { "content-type": "application/json" }) },
       body: isJson ? JSON.stringify(body) : body,
       redirect: "manual",
-      // On a kept connection that breaks, a runtime may send the request again by itself.
       keepalive: false,
       signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
     });

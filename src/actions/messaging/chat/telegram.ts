@@ -9,12 +9,12 @@ import { deliverParts, post } from "./post.ts";
 import { type ChatInput, splitMessage, TELEGRAM_TEXT } from "./split.ts";
 
 const MOST_BYTES = 50_000_000;
-const GAP_MS = { private: 1000, group: 3000 };
+export const GAP_MS = { private: 1000, group: 3000 };
 const MENDS: Record<number, string> = {
   401: "Check the bot's token in Settings > Messaging.",
   403: "Open the chat with the bot, and unblock it.",
   404: "Check the bot's token in Settings > Messaging.",
-  409: "Another program is using this bot: stop it, or make Mori a bot of its own.",
+  409: "Another program or a webhook is using this bot: stop it, or make Mori a bot of its own.",
 };
 
 export interface Bot {
@@ -23,6 +23,7 @@ export interface Bot {
   /** A call that names a `chat` keeps to that chat's pace. */
   call<Result>(method: string, body: object, signal: AbortSignal, chat?: number | string): Promise<Result>;
   say(chat: number | string, text: string, signal: AbortSignal, more?: object): Promise<{ message_id: number }>;
+  upload(chat: number | string, file: Enclosure, signal: AbortSignal): Promise<unknown>;
   fileUrl(path: string): string;
 }
 
@@ -52,6 +53,12 @@ export async function openBot(host: Host): Promise<Bot> {
         signal,
         chat,
       ),
+    upload(chat, { name, bytes }, signal) {
+      const form = new FormData();
+      form.set("chat_id", String(chat));
+      form.set("document", new Blob([bytes as BlobPart]), name);
+      return bot.call("sendDocument", form, signal, chat);
+    },
     fileUrl: (path) => `${base}/file/bot${token}/${path}`,
   };
   host.network.assertReachable(new URL(base).hostname);
@@ -74,13 +81,6 @@ export async function planTelegram(input: ChatInput, scope: Scope): Promise<Plan
   const empty = attachments.find(({ size }) => size === 0);
   if (empty) throw new Failure(`${empty.path} is empty, and Telegram takes no empty file.`);
 
-  function upload({ name, bytes }: Enclosure, signal: AbortSignal): Promise<unknown> {
-    const form = new FormData();
-    form.set("chat_id", String(chat));
-    form.set("document", new Blob([bytes as BlobPart]), name);
-    return bot.call("sendDocument", form, signal, chat);
-  }
-
   const place = `your Telegram chat (${name})`;
   return planSend(
     {
@@ -94,7 +94,7 @@ export async function planTelegram(input: ChatInput, scope: Scope): Promise<Plan
       deliver: (files, signal) =>
         deliverParts("me", [
           ...texts.map((text) => () => bot.say(chat, text, signal)),
-          ...files.map((file) => () => upload(file, signal)),
+          ...files.map((file) => () => bot.upload(chat, file, signal)),
         ]),
     },
     scope,

@@ -62,9 +62,9 @@ export async function fetchMail(client: ImapFlow, { folder, uid, size }: Head): 
   if (size > MOST_BYTES)
     throw new Failure(`That mail is ${formatSize(size)}, over the limit of ${formatSize(MOST_BYTES)}.`);
   if (!client.mailbox || client.mailbox.path !== folder) await examine(client, folder);
-  const fetched = await client.fetchOne(String(uid), { source: true }, { uid: true });
-  if (!fetched || !fetched.source) throw new Failure(GONE);
-  return parseMail(fetched.source);
+  const { source } = (await client.fetchOne(String(uid), { source: true }, { uid: true })) || {};
+  if (!source) throw new Failure(GONE);
+  return parseMail(source);
 }
 
 /** The Message-IDs of the mails that this one follows, and then its own. */
