@@ -67,7 +67,8 @@ export function desktopEnv({ env }: Desktop): NodeJS.ProcessEnv {
 export function launch(desktop: Desktop, program: string, args: string[]): Promise<void> {
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { env: desktopEnv(desktop), stdio: "ignore", detached: true });
-    child.unref();
+    // Under Deno, `unref` throws when the program is missing.
+    child.once("spawn", () => child.unref());
     const timer = setTimeout(resolve, HANDOVER_MS);
     const end = (trouble?: string): void => {
       clearTimeout(timer);
