@@ -38,7 +38,7 @@ for (const scale of [1, 10]) {
   const [, id] = /id: (\S+)/.exec((await time([["search_email", {}]])).stdout) ?? [];
   const mail = (subject: string, ...attachments: string[]): Calls[0] => [
     "send_email",
-    { to: "ann@example.com", subject, body: "Hi", attachments },
+    { to: "accounts@example.com", subject, body: "Hi", attachments },
   ];
   const jobs: Record<string, Calls> = {
     "start alone": [],

@@ -97,7 +97,7 @@ export async function startTelegram() {
       push({
         message: {
           message_id: ++counter,
-          from: { id, first_name: "Sam" },
+          from: { id, first_name: "Owner" },
           chat: { id, type: "private" },
           text,
           ...more,

@@ -123,7 +123,7 @@ export async function startDovecot({ tls = false } = {}) {
       async put(mail, folder = "INBOX", flags = []) {
         const raw = Buffer.isBuffer(mail)
           ? mail
-          : await new MailComposer({ from: "Ann <ann@example.com>", to: user, ...mail }).compile().build();
+          : await new MailComposer({ from: "Accounts <accounts@example.com>", to: user, ...mail }).compile().build();
         clock += 86_400_000;
         await client.append(folder, raw, flags, new Date(clock));
       },

@@ -7,7 +7,7 @@ import { userWith } from "../support/provider.ts";
 import { DENO, newUser } from "../support/user.ts";
 import { PASSWORD, startSmtp } from "./smtp.ts";
 
-const MAIL = { to: "ann@example.com", subject: "Hello", body: "Hi Ann" };
+const MAIL = { to: "accounts@example.com", subject: "Hello", body: "Hi Accounts" };
 const YES = { answer: { approved: true } };
 
 async function setUp(options = {}, more = {}) {
@@ -46,26 +46,31 @@ test("Full Auto asks too, with every recipient, the exact path and the whole tex
   const body = "A long letter. ".repeat(2000).trim();
   const scope = user.scope(YES);
   await send(
-    { cc: "Bob <bob@example.com>; cy@example.com", bcc: ["dee@example.com"], body, attachments: "plan" },
+    { cc: "Sales <sales@example.com>; support@example.com", bcc: ["archive@example.com"], body, attachments: "plan" },
     scope,
   );
-  for (const part of ["Bob <bob@example.com>, cy@example.com", "Bcc: dee@example.com", path, body])
+  for (const part of ["Sales <sales@example.com>, support@example.com", "Bcc: archive@example.com", path, body])
     expect(scope.asked[0].detail).toContain(part);
   expect(smtp.mails[0].recipients).toHaveLength(4);
-  expect(smtp.mails[0].raw).not.toContain("dee@");
+  expect(smtp.mails[0].raw).not.toContain("archive@");
 });
 
 test("text never becomes a header", async () => {
   const { smtp, user, send } = await setUp();
   const attachments = [user.write('a"\r\nX-Evil: 1.txt', "x")];
   await send({
-    subject: "Hi\r\nBcc: eve@example.com",
-    body: "X-Evil: 1\r\n.\r\nRCPT TO:<eve@example.com>",
+    subject: "Hi\r\nBcc: stranger@example.com",
+    body: "X-Evil: 1\r\n.\r\nRCPT TO:<stranger@example.com>",
     attachments,
   });
-  expect(smtp.mails[0]).toMatchObject({ subject: "Hi Bcc: eve@example.com", recipients: [MAIL.to] });
+  expect(smtp.mails[0]).toMatchObject({ subject: "Hi Bcc: stranger@example.com", recipients: [MAIL.to] });
   expect(smtp.mails[0].headers.map(({ key }) => key)).not.toContainAnyValues(["bcc", "x-evil"]);
-  for (const to of ["ann@example.com\r\nBcc: eve@example.com", "Ann", "ann@example.com bob@example.com", "a@b@c"])
+  for (const to of [
+    "accounts@example.com\r\nBcc: stranger@example.com",
+    "Accounts",
+    "accounts@example.com sales@example.com",
+    "a@b@c",
+  ])
     expect((await send({ to })).text).toMatch(/line break|not an email address/);
   expect(smtp.mails).toHaveLength(1);
 });
@@ -110,7 +115,7 @@ test("another host gets no password in clear, and nothing at all when offline", 
 
 test("a refused recipient is named, and the claim that all got it is corrected", async () => {
   const smtp = await startSmtp();
-  const to = ["ann@example.com", "nobody@example.com"];
+  const to = ["accounts@example.com", "nobody@example.com"];
   const user = userWith([call("send_email", { ...MAIL, to }), "I sent the email to both."], {
     env: { SMTP_URL: smtp.url },
   });
@@ -118,7 +123,7 @@ test("a refused recipient is named, and the claim that all got it is corrected",
   chat.agent.events.on(({ question }) => question && chat.agent.questions.answer(question.id, { approved: true }));
   const { corrections } = await chat.say("Send the email to both of them");
   expect(chat.entries("result")[0].text).toMatch(
-    /Sent to ann@example.com.\nNot sent to nobody@example.com.*No such user/,
+    /Sent to accounts@example.com.\nNot sent to nobody@example.com.*No such user/,
   );
   expect(corrections.join()).toContain("nothing was sent to nobody@example.com");
 });
@@ -140,8 +145,8 @@ test("a connection that drops after the mail is uncertain, and no grant covers s
   expect(JSON.stringify(readOutbox(user.engine().host, 9))).not.toContain(PASSWORD);
 
   smtp.after = undefined;
-  expect((await send({ body: "Hi Ann, again" }, run)).status).toBe("declined");
-  expect((await send({ to: "ANN@example.com" }, jobScope(user))).status).toBe("declined");
+  expect((await send({ body: "Hi Accounts, again" }, run)).status).toBe("declined");
+  expect((await send({ to: "ACCOUNTS@example.com" }, jobScope(user))).status).toBe("declined");
   expect(smtp.mails).toHaveLength(1);
 
   const told = user.scope(YES);
@@ -158,7 +163,7 @@ test("a job sends the same words on each run, but not twice in one, nor to anyon
     [{}, run],
     [{}, run],
     [{}, jobScope(user)],
-    [{ bcc: "eve@example.com" }, jobScope(user)],
+    [{ bcc: "stranger@example.com" }, jobScope(user)],
   ])
     statuses.push((await send(input, scope)).status);
   expect(statuses).toEqual(["done", "declined", "done", "declined"]);

@@ -15,7 +15,7 @@ const use = (name, input) => call("use_tool", { name, input });
 async function setUp(script, { paired = true, ...options } = {}) {
   const telegram = await startTelegram();
   const user = userWith(script, { env: telegram.env, settings: { learning: false }, ...options });
-  if (paired) setState(user.engine().host, "phone", { chat: ME, name: "Sam" });
+  if (paired) setState(user.engine().host, "phone", { chat: ME, name: "Owner" });
   const seen = new Set();
   /** The first message that matches and has not been waited for before. */
   const next = async (pattern) => {

@@ -46,11 +46,11 @@ test("Settings sets up and tests each connection, and never shows a credential a
   const code = await page.locator(".row code").textContent();
   await screenshot(page, "messaging-pairing");
   telegram.write(code.toLowerCase());
-  await page.getByText("Paired with Sam").waitFor();
+  await page.getByText("Paired with Owner").waitFor();
   expect([smtp.mails, discord.sent]).toEqual([[], []]);
 
   smtp.after = "drop";
-  await user.do("send_email", { to: "ann@example.com", subject: "Hello", body: "Hi" }, "--yes");
+  await user.do("send_email", { to: "accounts@example.com", subject: "Hello", body: "Hi" }, "--yes");
   await press("Unpair");
   await page.getByRole("dialog").getByRole("button", { name: "Unpair" }).click();
   await page.getByText("Uncertain", { exact: true }).waitFor();

@@ -22,6 +22,7 @@ const sendEmail = defineAction({
 
 const searchEmail = defineAction({
   name: "search_email",
+  keywords: "inbox unread messages triage check find mailbox",
   description:
     "List or search the email inbox (mail, IMAP), the newest first, in every account. Marks nothing as read.",
   input: z.strictObject({
@@ -60,6 +61,7 @@ const saveAttachments = defineAction({
 
 const draftEmail = defineAction({
   name: "draft_email",
+  keywords: "write compose answer replies",
   description:
     "Save an email (mail) or a threaded reply in Drafts, and send nothing. A reply needs only reply_to_id and body.",
   input: z.strictObject({
