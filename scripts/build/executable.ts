@@ -1,20 +1,36 @@
 import { browserPlugins } from "./browser.ts";
-import { readerPlugins, workers } from "./readers.ts";
+import { workers } from "./readers.ts";
 
 /** The source may name no other locale: in the executable, that throws. */
 const LOCALES = ["en", "sv"];
+
+/**
+ * Playwright's bundle of other libraries is large, and little of it is ever called. Nested in a function, it has less
+ * within `bytecodeDepth`. Its own `__dirname` is renamed, or the bundler would write the build's path into it.
+ */
+const nestLibraries: Bun.BunPlugin = {
+  name: "nest-playwright-libraries",
+  setup(build) {
+    build.onLoad({ filter: /playwright-core[\\/]lib[\\/]utilsBundle\.js$/ }, async ({ path }) => {
+      const source = (await Bun.file(path).text()).replaceAll("__dirname", "ownFolder");
+      return { contents: `(function () {${source}\n}).call(this);`, loader: "js" };
+    });
+  },
+};
 
 /** Compiles Mori into one file. `assets` are folders to embed, which the source finds with `assetFolder`. */
 export async function compile(options: Bun.CompileBuildOptions, platform = process.platform): Promise<void> {
   await Bun.build({
     entrypoints: ["src/main.ts", ...workers],
-    plugins: [...browserPlugins, ...readerPlugins],
+    plugins: [...browserPlugins, nestLibraries],
     // From source it finds ripgrep in node_modules; the executable has its own copy.
     external: ["@vscode/ripgrep"],
     // Packages would otherwise look for their files where they lay on the build machine.
     define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" },
     minify: true,
     bytecode: true,
+    // Deeper functions are compiled when first called. This keeps each system's executable under 150 MB.
+    bytecodeDepth: platform === "win32" ? 1 : 3,
     format: "esm",
     splitting: true,
     compile: {

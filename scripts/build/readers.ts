@@ -1,8 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import type { BunPlugin } from "bun";
 import { ASSETS, readAsset } from "../../src/actions/documents/worker/assets.ts";
 
-export const readerPlugins: BunPlugin[] = [];
 export const workers = ["src/actions/documents/worker/thread.ts"];
 
 export async function copyReaderAssets(): Promise<string[]> {
