@@ -75,7 +75,11 @@ function draft(name: string, values: Value[]): Draft {
     sample.length > 0 && sample.filter(test).length >= sample.length / 2;
   const each = <T>(read: (text: string) => T): (T | undefined)[] =>
     values.map((value) => (typeof value === "string" && value ? read(value) : undefined));
-  if (mostly((value) => typeof value === "string" && readDay(value))) return { name, values, days: each(readDay) };
+  if (mostly((value) => typeof value === "string" && readDay(value))) {
+    // The same days come again and again.
+    const days = new Map(Array.from(new Set(values), (value) => [value, readDay(String(value))]));
+    return { name, values, days: each((text) => days.get(text)) };
+  }
   const numbers = mostly((value) => typeof value === "number" || readFigure(String(value)));
   if (numbers && !values.some((value) => typeof value === "string" && isCode(value)))
     return { name, values, figures: each(readFigure) };

@@ -30,14 +30,7 @@ export function isCode(text: string): boolean {
 export function readFigure(text: string): Figure | undefined {
   if (PLAIN_NUMBER.test(text))
     return { ".": Number(text), ",": Number(text), mark: text.includes(".") ? "." : undefined };
-  const match = DRESSED.exec(
-    text
-      .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
-      .replace(/[−–]/g, "-")
-      .replace(/\s/g, " ")
-      .replaceAll("’", "'")
-      .replace(/^'/, ""),
-  );
+  const match = DRESSED.exec(/^[-\d.,]+$/.test(text) ? text : inUsualSigns(text));
   if (!match) return undefined;
   const [, first, before, second, digits = "", exponent = "e0", after, last] = match;
   const signs = `${first}${second}${last}`;
@@ -56,4 +49,13 @@ export function readFigure(text: string): Figure | undefined {
     return { ".": point, ",": point, mark: /[.,]/.test(digits) ? "." : undefined, unit };
   if (comma === undefined) return undefined;
   return { ".": point ?? comma, ",": comma, mark: point === undefined ? "," : undefined, unit };
+}
+
+function inUsualSigns(text: string): string {
+  return text
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/[−–]/g, "-")
+    .replace(/\s/g, " ")
+    .replaceAll("’", "'")
+    .replace(/^'/, "");
 }
