@@ -30,8 +30,8 @@ test("600 downloads are tidied under one approval, with every content kept, and 
 
   expect(result.text).toStartWith("Done: 550 moved, 46 deleted.");
   expect(scope.asked).toHaveLength(1);
-  expect(scope.asked[0].detail.split("\n")).toHaveLength(600);
-  expect(scope.asked[0].detail).toContain("delete file [7] (1).txt");
+  expect(scope.asked[0].detail.match(/^( {2}|Left alone)/gm)).toHaveLength(600);
+  expect(scope.asked[0].detail).toStartWith("Delete from ~/Downloads (46):\n  file [0] (1).pdf");
   expect(fs.readdirSync(downloads).sort()).toEqual([...unfinished, "JPG", "PDF", "TXT", "ZIP"].sort());
   expect(hashes(treeOf(downloads))).toEqual(hashes(before));
   expect((await verify(scope.evidence)).filter(({ state }) => state === "confirmed")).toHaveLength(596);
@@ -151,4 +151,20 @@ test("a name with a narrow space is found by a plain one, unless that is ambiguo
   expect((await user.act("move_file", { from: "Shot 9.41 AM.txt", to: "x" })).text).toContain("could mean");
   user.write("Shot 9.41 AM.txt", "plain");
   expect((await user.act("read_file", { path: "Shot 9.41 AM.txt" })).text).toContain("plain");
+});
+
+test("a batch's preview begins with what is deleted, and names each folder once", async () => {
+  const user = newUser();
+  for (const name of ["a.pdf", "b.pdf", "c.txt", "old\nx/y"]) user.write(name, "x");
+  const scope = user.scope();
+  const move = [
+    { from: "*.pdf", to: "Papers/" },
+    { from: "c.txt", to: "d.txt" },
+  ];
+  await user.act("batch_files", { move, delete: ["old\nx"] }, scope);
+  expect(scope.asked[0].detail.split("\n\n")).toEqual([
+    "Delete from ~/Desktop (1):\n  old␊x and everything in it",
+    "Move from ~/Desktop to Papers (2):\n  a.pdf\n  b.pdf",
+    "Rename in ~/Desktop (1):\n  c.txt → d.txt",
+  ]);
 });

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import picomatch from "picomatch";
@@ -6,10 +6,11 @@ import { explain, Failure } from "../../host/failure.ts";
 import type { Outcome, Plan } from "../action.ts";
 import type { Effect } from "../effect.ts";
 import { isProtectedRoot } from "../gate/files.ts";
-import { displayPath, entryPath, existingPath, exists, realPath, resolvePath } from "../paths.ts";
+import { entryPath, existingPath, exists, realPath, resolvePath } from "../paths.ts";
 import type { Scope } from "../scope.ts";
 import { destination } from "./arrange.ts";
 import type { Batch } from "./batch.ts";
+import { previewBatch } from "./batch-preview.ts";
 import { moveEntry } from "./transfer.ts";
 import { isRespelling, paced, parentsOf } from "./tree.ts";
 import { findUnfinished } from "./unfinished.ts";
@@ -18,7 +19,7 @@ const MOST_FILES = 20_000;
 const MOST_PROBLEMS = 20;
 
 /** A move or, with no `to`, a deletion. */
-interface Job {
+export interface Job {
   from: string;
   to?: string;
 }
@@ -38,14 +39,9 @@ export async function planBatch(batch: Batch, scope: Scope): Promise<Plan> {
     ({ from, to }): Effect => (to ? { kind: "move", from, to } : { kind: "delete", path: from }),
   );
   if (scope.level() !== "auto") effects.push({ kind: "consent", reason: "it rearranges several files at once" });
-  const line = ({ from, to }: Job): string =>
-    to
-      ? `move ${displayPath(from, scope)} → ${displayPath(to, scope)}`
-      : `delete ${displayPath(from, scope)}${lstatSync(from).isDirectory() ? " and everything in it" : ""}`;
   return {
     summary: `Rearrange files: ${tally(jobs, "to move", "to delete")}`,
-    // A line break in a name must not pass for another line of the plan.
-    preview: [...jobs.map(line), ...left].map((text) => text.replace(/[\r\n]/g, "␊")).join("\n"),
+    preview: previewBatch(jobs, left, scope),
     effects,
     run: ({ signal }) => carryOut(jobs, left, signal),
   };
