@@ -7,7 +7,7 @@ export const PICTURE = { mime: "image/png", data: "aGVsbG8=" };
 export const CHOICES = { anthropic: "anthropic", chat: "custom/scripted", responses: "openai" };
 
 export const said = (text, images) => ({ role: "user", text, images });
-export const resultOf = ({ id }, more) => ({ role: "tool", call: id, text: "done", failed: false, ...more });
+const resultOf = ({ id }, more) => ({ role: "tool", call: id, text: "done", failed: false, ...more });
 
 /** A user for whom `choice` is a scripted provider, and that model, to be asked directly. */
 export async function scripted(choice, script, { settings, ...options } = {}) {

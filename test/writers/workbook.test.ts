@@ -341,3 +341,33 @@ withOffice("a sheet is added and filled in one call, and the other sheets keep t
   const locked = withBudget({ settings: '<workbookProtection lockStructure="1"/>' });
   expect(await refused(locked, "edit_xlsx", { path: "b.xlsm", add_sheet: "May" })).toContain("protected");
 });
+
+test("the zeros that a library stores for formulas are not read, queried or added up as results", async () => {
+  const user = newUser();
+  const book = new ExcelJS.Workbook();
+  book.calcProperties.fullCalcOnLoad = true;
+  const placeholder = (formula) => ({ formula, result: 0 });
+  book.addWorksheet("A").addRows([
+    ["item", "net", "gross", "other"],
+    ["tea", 2, placeholder("B2*2"), placeholder('INDIRECT("B2")')],
+    ["air", 0, placeholder("B3*2")],
+    ["cake", 3, placeholder("B4*2")],
+    ["Total", null, placeholder("SUM(C2:C4)")],
+  ]);
+  user.write("a.xlsx", Buffer.from(await book.xlsx.writeBuffer()));
+  expect(partOf(user, "a.xlsx", "xl/worksheets/sheet1.xml")).toContain("<f>B2*2</f><v>0</v>");
+
+  const { stdout } = await user.do("read_file", { path: "a.xlsx" });
+  for (const shown of ["4 {=B2*2}", "0 {=B3*2}", "[not computed] {=INDIRECT"]) expect(stdout).toContain(`| ${shown}`);
+  const query = async (sql) => (await user.act("query_tables", { files: ["a.xlsx"], sql })).text;
+  expect(await query("SELECT sum(gross) FROM a")).toContain("| 10 |");
+  expect(await query("SELECT sum(other) FROM a")).toContain("without a stored value");
+  expect(await proved(user, "edit_xlsx", { path: "a.xlsx", cells: { B4: 5 } })).toContain("A!C5 = 14");
+});
+
+test("a row that would land askew of data beside an empty margin is refused", async () => {
+  const user = newUser();
+  await create(user, [["Orders"], [null, "Item", "Count"], [null, "tea", 2]]);
+  expect(await refused(user, "edit_xlsx", { path: "a.xlsx", add_rows: [["cake", 3]] })).toContain("column B");
+  await proved(user, "edit_xlsx", { path: "a.xlsx", add_rows: [[null, "cake", 3]] });
+});

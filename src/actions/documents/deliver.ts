@@ -87,7 +87,7 @@ export function readsBack(path: string, { bytes, texts }: Draft, host: Host): Ch
 }
 
 /** The program that has a document open would save its own copy over the change. */
-export function refuseOpen(path: string): void {
+function refuseOpen(path: string): void {
   const real = realPath(path);
   const name = basename(real);
   // Word drops the first letters of a longer name.

@@ -46,7 +46,7 @@ export function plain(runs: Run[]): string {
   return runs.map(({ text }) => text).join("");
 }
 
-export function* everyBlock(blocks: Block[]): Generator<Block> {
+function* everyBlock(blocks: Block[]): Generator<Block> {
   for (const block of blocks) {
     yield block;
     if (block.kind === "quote") yield* everyBlock(block.blocks);

@@ -6,7 +6,7 @@ export interface Area {
   right: number;
 }
 
-export const LAST_ROW = 1_048_576;
+const LAST_ROW = 1_048_576;
 export const LAST_COLUMN = 16_384;
 
 export function columnName(column: number): string {

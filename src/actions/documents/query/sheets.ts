@@ -1,4 +1,5 @@
 import { Failure } from "../../../host/failure.ts";
+import { calculated } from "../office/calculated.ts";
 import { type Area, columnName, parseArea } from "../office/cells.ts";
 import { plainNumber } from "../office/formats.ts";
 import { openPackage } from "../office/package.ts";
@@ -7,8 +8,8 @@ import { type Cell, openWorkbook, type Sheet } from "../office/workbook.ts";
 import { child, children } from "../office/xml.ts";
 import { type Grid, type GridRow, isFilled, tidy, type Value } from "./grids.ts";
 
-export function readSheets(bytes: Uint8Array, path: string, range: string | undefined): Grid[] {
-  const book = openWorkbook(openPackage(bytes, path));
+export async function readSheets(bytes: Uint8Array, path: string, range: string | undefined): Promise<Grid[]> {
+  const book = openWorkbook(await calculated(openPackage(bytes, path), bytes));
   const chosen = range ? [selectRange(book, range, path)] : book.sheets.map((sheet) => ({ sheet, area: undefined }));
   return chosen.map(({ sheet, area }) => ({
     sheet: sheet.name,

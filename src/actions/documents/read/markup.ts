@@ -1,5 +1,5 @@
 /** Text made safe for one cell of a Markdown table. */
-export function tableCell(text: string): string {
+function tableCell(text: string): string {
   return /[|\n\r]/.test(text)
     ? text
         .trim()

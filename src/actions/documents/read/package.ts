@@ -1,5 +1,6 @@
 import { Failure } from "../../../host/failure.ts";
 import { formatSize } from "../../files/bytes.ts";
+import { calculated } from "../office/calculated.ts";
 import { openPackage, refuseCompoundFile } from "../office/package.ts";
 import { damaged, openZip, type ZipEntry } from "../office/zip.ts";
 import { readWord } from "./docx.ts";
@@ -31,7 +32,7 @@ export async function readPackage(source: Source): Promise<string> {
       return readWord(office, root, source.changes);
     case "workbook":
       refuseSelection(source, "range");
-      return (await import("./xlsx.ts")).readWorkbook(office, source.range);
+      return (await import("./xlsx.ts")).readWorkbook(await calculated(office, bytes), source.range);
     case "presentation":
       refuseSelection(source, "pages");
       return readPresentation(office, source.pages);

@@ -14,8 +14,11 @@ export interface Calculation {
   notes: string[];
 }
 
-/** Computes the formulas among the changed cells and all that depend on those cells. It marks new array formulas. */
-export function calculate(book: Book, changed: Cell[]): Calculation {
+/**
+ * Computes the formulas among the changed cells, those that are `waiting` for a result, and all that depend on either.
+ * It marks new array formulas.
+ */
+export function calculate(book: Book, changed: Cell[], waiting: Cell[] = []): Calculation {
   const formulas = new Map<Cell, Resolved>();
   for (const { cells, hasFormulas } of book.sheets)
     for (const cell of hasFormulas ? cells() : [])
@@ -29,7 +32,7 @@ export function calculate(book: Book, changed: Cell[]): Calculation {
   }
 
   const opaque = having(({ isOpaque }) => isOpaque);
-  const stale = downstream([...changed, ...opaque], formulas);
+  const stale = downstream([...changed, ...waiting, ...opaque], formulas);
   if (stale.length === 0) return { results: new Map(), notes: [] };
   // SUBTOTAL skips other subtotals, so it must see them as formulas.
   const unstored = having(({ functions }, cell) => cell.value === undefined || functions.includes("SUBTOTAL"));

@@ -2,7 +2,7 @@ import { Failure } from "../../../../host/failure.ts";
 import { keptAsText } from "../../create/cells.ts";
 import { count, type Draft, type Given, some } from "../../draft.ts";
 import { child } from "../../office/xml.ts";
-import { holds, isSingle, label, type Position, sameName, toArea } from "../formulas/book.ts";
+import { isSingle, label, type Position, sameName, toArea } from "../formulas/book.ts";
 import { calculate } from "../formulas/calculate.ts";
 import { resolve } from "../formulas/resolve.ts";
 import type { WorkbookEdit } from "../specs.ts";
@@ -11,6 +11,7 @@ import type { Stored } from "./grid.ts";
 import { withNewSheet } from "./new-sheet.ts";
 import { type Editing, openEditing, type Sheet } from "./open.ts";
 import { put, type Work } from "./put.ts";
+import { storeResults } from "./results.ts";
 import { addRows } from "./rows.ts";
 
 /** What may come before the calculation settings in the workbook part, the nearest last. */
@@ -32,16 +33,7 @@ export function editXlsx({ cells = {}, add_rows: rows = [], add_sheet: fresh, ..
   const { written, moved, doubtful, notes } = work;
   for (const { sheet, formula } of written) if (formula) (book.sheets[sheet] as Sheet).hasFormulas = true;
   const calculation = calculate(book, [...written, ...moved]);
-  for (const [cell, value] of calculation.results as Map<Stored, Stored["value"]>) {
-    if (value === cell.value) continue;
-    Object.assign(cell, { value, changed: cell.changed ?? "result" });
-    const { array } = cell;
-    if (!array || isSingle(array)) continue;
-    for (const other of book.grids.get(cell.sheet)?.cells() ?? []) {
-      if (holds(array, other)) Object.assign(other, { value: undefined, changed: other.changed ?? "result" });
-    }
-  }
-  for (const grid of book.grids.values()) grid.commit();
+  storeResults(book, calculation.results);
   refreshCharts(book);
   const { revision } = book;
   // The chain lists the cells with formulas. Excel rebuilds a missing one, but calls a wrong one damage.

@@ -1,5 +1,6 @@
 import { Failure } from "../../../../host/failure.ts";
 import type { Given } from "../../draft.ts";
+import { asksForCalculation } from "../../office/calculated.ts";
 import { child, children, type Xml } from "../../office/xml.ts";
 import { type Area, type Book, type Table, toArea } from "../formulas/book.ts";
 import { openRevision, type Revision } from "../revision.ts";
@@ -36,6 +37,7 @@ export function openEditing(given: Given): Editing {
   if (root.name !== "workbook") throw new Failure(`${given.name} is not a workbook.`);
   const links = new Map(file.relationships(file.main).map((link) => [link.id, link]));
   const grids = new Map<number, Grid>();
+  const hasPlaceholders = asksForCalculation(file);
   let shared: string[] | undefined;
   function strings(): string[] {
     shared ??= file.related(file.main, "sharedStrings").flatMap((part) => children(file.xml(part), "si").map(textOf));
@@ -46,7 +48,12 @@ export function openEditing(given: Given): Editing {
     const { type, target: part = "" } = links.get(attributes["r:id"] ?? "") ?? {};
     const isWorksheet = type === "worksheet";
     function grid(): Grid {
-      if (!grids.has(index)) grids.set(index, openGrid(revision.part(part), index, strings));
+      if (!grids.has(index)) {
+        const opened = openGrid(revision.part(part), index, strings);
+        for (const cell of hasPlaceholders ? opened.cells() : [])
+          if (cell.formula && cell.value === 0) cell.value = undefined;
+        grids.set(index, opened);
+      }
       return grids.get(index) as Grid;
     }
     let hides: boolean | undefined;

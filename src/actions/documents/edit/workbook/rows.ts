@@ -1,3 +1,4 @@
+import { toCol } from "@borgar/fx/xlsx";
 import { Failure } from "../../../../host/failure.ts";
 import { largest } from "../../create/design.ts";
 import type { CellInput } from "../../create/specs.ts";
@@ -20,7 +21,7 @@ export function addRows(sheet: Sheet, rows: CellInput[][], edit: WorkbookEdit, w
     throw new Failure(`${sheet.name} is protected, so rows cannot be inserted. Ask the user to unprotect it.`);
   const filled = (row: number): Stored[] =>
     grid.lines.get(row)?.cells.filter(({ value, formula }) => value !== undefined || formula) ?? [];
-  // A row is given from column A, as read_file shows it.
+  refuseShifted(sheet, rows, filled);
   const width = largest([...rows.map(({ length }) => length), ...filled(after).map(({ column }) => column + 1)]);
   const { changed, extended } = makeRoom(book, sheet, {
     ...room,
@@ -53,6 +54,16 @@ export function addRows(sheet: Sheet, rows: CellInput[][], edit: WorkbookEdit, w
     );
   if (extended.length > 0) notes.push(`Extended to take in the new rows: ${some(extended)}.`);
   return `${count(rows.length, "row")} added to ${sheet.name} at row ${after + 2}`;
+}
+
+/** Rows are given from column A. Beside an empty margin, one that was meant to start with the data would land askew. */
+function refuseShifted(sheet: Sheet, rows: CellInput[][], filled: (row: number) => Stored[]): void {
+  const data = [...sheet.grid().lines.keys()].map(filled).filter(({ length }) => length > 1);
+  const margin = data.flat().reduce((least, { column }) => Math.min(least, column), Number.POSITIVE_INFINITY);
+  if (data.length > 1 && rows.some((row) => row.slice(0, margin).some((input) => input !== null && input !== "")))
+    throw new Failure(
+      `The data of ${sheet.name} starts in column ${toCol(margin)}, but add_rows starts in A. Begin each row with ${count(margin, "null")}.`,
+    );
 }
 
 /** The formula for the cell below. One that reads no cell of its row, such as =12+30 or a link, is that row's own. */
