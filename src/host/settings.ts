@@ -3,6 +3,9 @@ import { z } from "zod";
 import { editConfig, readConfig } from "./config.ts";
 import { validate } from "./validate.ts";
 
+// Compiling a schema costs more than the few parses that most of Mori's ever get.
+z.config({ jitless: true });
+
 export const Level = z.enum(["safe", "ask", "auto"]);
 export type Level = z.infer<typeof Level>;
 

@@ -70,7 +70,8 @@ export function ToolCard(props: ToolCardProps): JSX.Element {
   const images = (): Image[] => props.result?.images ?? (props.running?.image ? [props.running.image] : []);
   const worthSeeing = (): boolean =>
     props.result
-      ? name() === "edit_file" && (props.result.diff?.length ?? SHORT_DIFF) < SHORT_DIFF
+      ? props.result.fleeting === "screenshot" ||
+        (name() === "edit_file" && (props.result.diff?.length ?? SHORT_DIFF) < SHORT_DIFF)
       : Boolean(output() || child() || images().length > 0);
 
   const summary = (
