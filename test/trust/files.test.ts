@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fs from "node:fs";
+import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { verify } from "../../src/actions/verify.ts";
 import { newUser } from "../support/user.ts";
@@ -141,6 +142,18 @@ test("files are listed, and found by name and by content", async () => {
   const found = await user.do("search_files", { name: "*.ts", content: "-me (" });
   expect(found.stdout).toBe(`${main}:2:find -me (now)\n`);
   expect((await user.do("search_files", { content: "(", regex: true })).stderr).toContain("pattern does not work");
+});
+
+// Only the executable unpacks a copy of its own.
+test.skipIf(!process.env.MORI_BIN)("a ripgrep that cannot start, or dies, does not pass for no match", async () => {
+  const user = newUser();
+  const search = () => user.do("search_files", { content: "x" });
+  await search();
+  const [ripgrep] = readdirSync(`${user.data}/bin`).map((name) => `${user.data}/bin/${name}`);
+  user.write(ripgrep, "#!/bin/sh\nkill $$\n");
+  expect((await search()).stderr).toContain("ripgrep ended on SIGTERM");
+  chmodSync(ripgrep, 0o600);
+  expect((await search()).stderr).toContain("ripgrep did not start");
 });
 
 test("a name with a narrow space is found by a plain one, unless that is ambiguous", async () => {

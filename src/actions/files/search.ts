@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { Failure } from "../../host/failure.ts";
+import { explain, Failure } from "../../host/failure.ts";
 import { findRipgrep } from "../../host/runtime/ripgrep.ts";
 import { defineAction } from "../action.ts";
 import { readableUnder } from "../gate/files.ts";
@@ -82,6 +82,10 @@ async function byContent(root: string, search: Search, scope: Scope, signal: Abo
     signal,
     stdio: ["ignore", "pipe", "pipe"],
   });
+  await once(child, "spawn").catch((error) => {
+    signal.throwIfAborted();
+    throw new Failure(`Nothing was searched, since ripgrep did not start: ${explain(error)}`);
+  });
   const closed = once(child, "close").catch(() => {});
   let complaint = "";
   child.stderr.on("data", (data) => (complaint += data));
@@ -93,9 +97,12 @@ async function byContent(root: string, search: Search, scope: Scope, signal: Abo
     if (rest === undefined || !matches(path) || !visible(path)) continue;
     if (found.push([path, `${path}:${rest}`]) > MOST_MATCHES) break;
   }
-  child.kill();
+  const hasEnough = found.length > MOST_MATCHES;
+  if (hasEnough) child.kill();
   await closed;
   signal.throwIfAborted();
+  if (child.signalCode && !hasEnough)
+    throw new Failure(`The search was cut short: ripgrep ended on ${child.signalCode}.`);
   if (complaint) throw new Failure(`The search pattern does not work: ${complaint.trim()}`);
   return found.sort(([a], [b]) => (a < b ? -1 : Number(a > b))).map(([, line]) => line);
 }
