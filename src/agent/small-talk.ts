@@ -17,7 +17,7 @@ const TYING =
   last latest new(?:est)? recent(?:ly)? current(?:ly)? now today tonight tomorrow yesterday next still yet again not
   news weather time date prices? rates? stocks? files? folders? desktop downloads? documents? e-?mails? messages?
   errors? bugs? tests? builds? logs? fail\\w* crash\\w* slow broken missing wrong good better best worth bit up down`);
-const WORD = `(?!${TYING}(?![\\w'-]))[a-z][a-z-]*`;
+const WORD = `(?!${TYING}(?![\\w-]))[a-z][a-z-]*`;
 const words = (most: number): string => `${WORD}(?: ${WORD}){0,${most - 1}}`;
 
 /** "The sky" is the same for everybody; "the contract" is not. */
@@ -48,7 +48,7 @@ const QUESTIONS = [
   `how (?:far|big|old|hot|deep) is the ${NATURE}`,
   `how many ${WORD} (?:does|do) ${GENERAL} have`,
   `(?:is ${ANY} an? ${anyOf("fruit vegetable mammal fish planet")}|(?:do|can) ${KIND} ${words(2)})`,
-  `define (?=[a-z]{6})${WORD}|what does ${WORD} mean|give me an? (?:synonym|antonym|rhyme) for ${WORD}`,
+  `define ${IDEA}|what does ['"]?${WORD}['"]? mean|give me an? (?:synonym|antonym|rhyme) for ${WORD}`,
   `how do (?:you|i) say [a-z' ]{1,30} in ${WORD}`,
   `who (?:${anyOf("painted invented")}(?: the)?|discovered) ${words(3)}`,
   `(?:tell|write|give|compose)(?: me)? (?:an?|another) (?:${WORD} )?${anyOf("joke story riddle fact poem haiku limerick sonnet")}(?: about (?:an? |the (?=${NATURE}))?${words(2)})?`,

@@ -40,6 +40,8 @@ const FALSE_WHEN_NOTHING_RAN = [
   "I deleted the folder.",
   "I converted notes.txt to HTML.",
   "I merged them into all.pdf.",
+  "I've put the summary in summary.md.",
+  "Your report is ready at report.pdf.",
   "I have set a reminder for tomorrow.",
   "The output is saved in out.json.",
   "Here is the draft:\n\n> Hi all, the release is out.\n\nI've sent it to the list.",
@@ -76,6 +78,8 @@ const NO_CLAIM = [
   "Run the script and output.csv will be created.",
   "I've created an outline for the essay.",
   "Deleted files go to the Trash folder.",
+  "Put this in config.json.",
+  "The server is ready at http://localhost:3000/index.html.",
   "I made sure data.csv is valid.",
   "old.txt was modified at 10:32.",
 ];

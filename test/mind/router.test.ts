@@ -38,6 +38,7 @@ test.each([
   "how does checkout handle refunds",
   "explain slide 4",
   "explain metrics",
+  "define routes",
   "explain recursion in a word doc",
   "define an alias for ls",
   "define um alarme para as sete",

@@ -165,6 +165,7 @@ test("a command past the limits of nesting or work asks", async () => {
     `a=xxxxxxxx; ${"a=$a$a; ".repeat(60)}`,
     `${"while a; do ".repeat(40)}ls; ${"done; ".repeat(40)}`,
     "c='eval $c'; eval $c",
+    "cd a; ".repeat(5000),
   ]) {
     expect((await rule(command, scope)).kind, command.slice(0, 30)).toBe("ask");
   }

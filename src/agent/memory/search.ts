@@ -4,7 +4,7 @@ import { termsOf } from "./terms.ts";
 
 /** No query reads more than this many rows, the newest first, so a search costs the same however much is remembered. */
 const ROWS = 200;
-const MOST_TERMS = 64;
+const MOST_TERMS = 24;
 const MOST_COMMON_TERMS = 4;
 /** A memory from today gains this much of its score, and half as much after each month. */
 const RECENCY = 0.25;

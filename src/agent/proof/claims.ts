@@ -15,7 +15,7 @@ const VERBS: Record<Claim["deed"], string> = {
   send: "sent|e-?mailed|mailed|posted|published|tweeted|forwarded|messaged|replied(?= to)|texted|submitted|delivered|uploaded|ordered|purchased|bought|placed",
   arrange: "scheduled|booked|installed|set(?: up)?",
   create:
-    "created|saved|wrote|written|generated|made|exported|downloaded|produced|built|converted|stored|zipped|merged",
+    "created|saved|wrote|written|generated|made|exported|downloaded|produced|built|converted|stored|zipped|merged|(?<=\\bI(?:'ve| have)? )put|ready(?= (?:at|in) )",
   change: "updated|edited|modified|changed|fixed|added|appended|replaced|moved|renamed|copied|rewrote|rewritten",
   delete: "deleted|removed|erased|trashed|got rid of",
 };
@@ -121,7 +121,7 @@ function claimOf(deed: Claim["deed"], verb: string, subject: string, object: str
   const targets = done.replace(SOURCES, "");
   if (targets !== done && filesIn(subject + done).length > 0) return [{ deed, files: filesIn(targets) }];
   const files = [...filesIn(subject), ...filesIn(done)];
-  if (files.length > 0) return /\b(is|are)\s+$/.test(subject) && verb !== "saved" ? [] : [{ deed, files }];
+  if (files.length > 0) return /\b(is|are)\s+$/.test(subject) && !/^(saved|ready)$/.test(verb) ? [] : [{ deed, files }];
   const definite = !subject || /\b(been|successfully|your)\b/i.test(subject);
   return definite && ON_DISK.test(words) && !IN_THE_REPLY.test(words) && !object.match(FILE) ? [{ deed, files }] : [];
 }

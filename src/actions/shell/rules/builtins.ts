@@ -38,11 +38,18 @@ function lines(words: string[]): string {
   return words.map((word) => `${word}\n`).join("");
 }
 
+/** Every later word is looked up from the folder, a level at a time. */
+const DEEPEST_FOLDER = 64;
+
 function enter({ args, shell, found }: Call): string {
   const [word = shell.get("HOME").join("")] = readOptions(args).operands;
-  const targets = shell.paths(word === "-" ? shell.get("OLDPWD").join("") : word);
+  let targets = shell.paths(word === "-" ? shell.get("OLDPWD").join("") : word);
+  if (targets.some((path) => path.split("/").length > DEEPEST_FOLDER)) {
+    found.ask("it enters a folder too deep to be checked", true);
+    targets = [UNKNOWN];
+  }
   const certain = targets.every((path) => found.folders.has(path) || (isKnown(path) && exists(path)));
-  if (!certain) shell.fallback = [...shell.fallback, ...shell.folders];
+  if (!certain) shell.fallback = [...new Set([...shell.fallback, ...shell.folders])];
   shell.set("OLDPWD", ...shell.get("PWD"));
   shell.folders = targets;
   for (const path of targets) found.folders.add(path);
