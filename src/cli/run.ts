@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Agent } from "../agent/agent.ts";
+import { latestEntry } from "../agent/entries.ts";
 import { createSession, deleteSession, findSession, type Session, updateSession } from "../agent/sessions.ts";
 import { abortable } from "../host/abortable.ts";
 import { Stage } from "../host/settings.ts";
@@ -19,6 +20,9 @@ export async function main(args: string[]): Promise<number> {
     attach: { type: "string", multiple: true },
     json: { type: "boolean" },
   });
+  // A script's unset variable must not send the turn to some other folder or conversation.
+  const [empty] = Object.entries(values).find(([, value]) => value === "") ?? [];
+  if (empty) throw new UsageError(`--${empty} is empty. Give it a value, or leave it out.`);
   const given = positionals.join(" ");
   const text = given === "-" ? await (await import("node:stream/consumers")).text(process.stdin) : given;
   if (!text.trim()) throw new UsageError('Say what to do, as in: mori run "list the files here".');
@@ -34,8 +38,10 @@ export async function main(args: string[]): Promise<number> {
 
     const attachments = values.attach?.map((path) => resolve(path));
     const alone = !values.session;
-    const { as, done } = await agent.send(id, { text, attachments }, { stage: stage.data, model: values.model, alone });
-    if (alone && as === "command") deleteSession(agent.host, id);
+    const { done } = await agent
+      .send(id, { text, attachments }, { stage: stage.data, model: values.model, alone })
+      // A command, or a message that was refused, leaves no empty conversation behind.
+      .finally(() => alone && !latestEntry(agent.host, id, "user") && deleteSession(agent.host, id));
     if (signal.aborted) await agent.stop(id);
     signal.addEventListener("abort", () => agent.stop(id));
     return EXIT[(await done).status];

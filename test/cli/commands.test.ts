@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { closeSync, ftruncateSync, openSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { listSessions } from "../../src/agent/sessions.ts";
 import { afterTest, until } from "../support/cleanup.ts";
 import { call } from "../support/conversation.ts";
 import { userWith } from "../support/provider.ts";
@@ -244,4 +245,12 @@ describe("Ctrl+C", () => {
     child.terminal.write("\x03");
     expect([await child.exited, user.provider.requests.length, user.exists("a.txt")]).toEqual([1, 1, true]);
   });
+});
+
+test("what mori run cannot do is refused, and leaves no conversation behind", async () => {
+  const user = userWith([]);
+  const codes = [];
+  for (const args of [["--cwd", "", "Tidy up"], ["--attach", "missing.png", "Look"], ["/cwd .."], ["/rename Plans"]])
+    codes.push((await user.mori("run", ...args)).code);
+  expect([codes, listSessions(user.engine().host, 10), user.provider.requests]).toEqual([[2, 1, 1, 1], [], []]);
 });

@@ -26,7 +26,7 @@ const DONE: Record<string, string> = {
 const ORDER = new RegExp(`(?<=^|\\band |\\bthen |, )(${Object.keys(DONE).join("|")})\\b(?![-./]\\w)`, "gi");
 const CONDITIONAL = /\b(if|unless|when|whenever|every|each|later|tomorrow)\b/i;
 /** What follows is for a reader or a program to do. */
-const PURPOSE = /\b(how|way|script|program|command|function|code|tool|macro) (to|that|which)\b.*/i;
+const PURPOSE = /\b(how|an? (\w+ ){0,2}(way|script|program|command|function|tool|macro)) (to|that|which)\b.*/i;
 /** The reply itself says that something is wrong or open, so nobody is misled. */
 const CANDID = /\b(not|no|nothing|cannot|unable|fail\w*|error|sorry|instead|already|missing|need|left)\b|n['’]t\b|\?/i;
 const LONGEST_REQUEST = 2000;

@@ -87,7 +87,9 @@ export const choiceCommands: Command[] = [
     name: "cwd",
     usage: "[folder]",
     description: "Show or change the working folder",
-    run(argument, { id, cwd }, { host }) {
+    run(argument, { id, cwd }, { host }, alone) {
+      if (argument && alone)
+        throw new Failure("Name the conversation with --session, or give one turn its folder with --cwd.");
       const now = argument
         ? updateSession(host, id, { cwd: resolvePath(argument.replace(/^(["'])(.*)\1$/, "$2"), { host, cwd }) }).cwd
         : cwd;
@@ -98,7 +100,8 @@ export const choiceCommands: Command[] = [
     name: "rename",
     usage: "title",
     description: "Rename this conversation",
-    run(title, { id }, { host }) {
+    run(title, { id }, { host }, alone) {
+      if (alone) throw new Failure("Name the conversation to rename with --session.");
       if (!title) throw new Failure("Write the new title after /rename.");
       return { text: `Renamed to "${updateSession(host, id, { title: title.slice(0, 200) }).title}".` };
     },

@@ -47,7 +47,7 @@ export const knowledgeCommands: Command[] = [
     usage: "[add title | done number | remove number]",
     description: "Show or change your goals",
     run(argument, _session, { host }) {
-      const [, verb, rest = ""] = /^(add|done|remove)\s+#?(.+)$/is.exec(argument) ?? [];
+      const [, verb, rest = ""] = /^(add|(?:done|remove)(?=\s+#?\d+$))\s+#?(.+)$/is.exec(argument) ?? [];
       if (argument && !verb)
         throw new Failure("Write /goals, /goals add TITLE, /goals done NUMBER or /goals remove NUMBER.");
       if (/add/i.test(verb ?? "")) addGoal(host, rest);
