@@ -1,4 +1,5 @@
 // `mori --window`: the native window. It blocks its thread, so it is a process of its own.
+import { dlopen } from "bun:ffi";
 import { writeSync } from "node:fs";
 import { type Content, NO_WEBVIEW, type PageSignal } from "./protocol.ts";
 import { raise } from "./raise.ts";
@@ -20,6 +21,9 @@ export async function runWindow(): Promise<number> {
   });
   const library = await import("webview-bun").catch(() => undefined);
   const content = await given;
+  // A desktop matches the window to mori.desktop, and so to its icon, by the program's name.
+  if (library && process.platform === "linux")
+    dlopen("libglib-2.0.so.0", { g_set_prgname: { args: ["ptr"] } }).symbols.g_set_prgname(Buffer.from("mori\0"));
   const size = "url" in content ? { width: 1200, height: 800 } : { width: 560, height: 300 };
   const view = library && new library.Webview(false, { ...size, hint: 0 });
   if (!view?.unsafeHandle) return NO_WEBVIEW;

@@ -51,7 +51,7 @@ export class Output {
 }
 
 /** As a terminal would leave it: no colours, and only the last state of a progress bar. */
-export function plain(text: string): string {
+function plain(text: string): string {
   const bare = (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replace(/\0+/g, "\n");
   if (!bare.includes("\r")) return bare;
   const lines = bare.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");

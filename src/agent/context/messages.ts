@@ -10,7 +10,7 @@ export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 }
 
-export function messageTokens(message: Message): number {
+function messageTokens(message: Message): number {
   if (message.role !== "assistant")
     return 10 + estimateTokens(message.text) + (message.images?.length ?? 0) * PICTURE_TOKENS;
   return message.parts.reduce(

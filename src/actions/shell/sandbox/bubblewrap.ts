@@ -1,5 +1,5 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Host } from "../../../host/host.ts";
 import { exists } from "../../paths.ts";
 import type { Layout } from "./layout.ts";
@@ -24,7 +24,9 @@ export function bubblewrapArguments({ access, pinned }: Layout, host: Host, cwd:
   const mounts = [...access, ...pinned.map((path) => [path, "write"] as const)].sort(([a], [b]) => a.length - b.length);
   const sealed: string[] = [];
   const args = mounts.flatMap(([path, given]) => {
-    if (given !== "none") return [given === "write" ? "--bind" : "--ro-bind", path, path];
+    // Deno puts flags of its own after any argument that is its exact path.
+    const spelled = path === process.execPath ? `${dirname(path)}/./${basename(path)}` : path;
+    if (given !== "none") return [given === "write" ? "--bind" : "--ro-bind", spelled, spelled];
     if (statSync(path).isDirectory()) {
       sealed.push("--remount-ro", path);
       return ["--tmpfs", path];

@@ -69,7 +69,7 @@ export function Files(props: { turn: string; findings: Finding[]; children: JSX.
           <Show when={files().length > shown()}>
             <div class="file">
               <Button small variant="ghost" onClick={() => setShown(shown() + 200)}>
-                Show {Math.min(200, files().length - shown())} more
+                Show more ({files().length - shown()} left)
               </Button>
             </div>
           </Show>
