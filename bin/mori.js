@@ -3,7 +3,18 @@
 // The command of an installed package. Node runs it, which is why it is not TypeScript. It builds the executable on
 // its first start, since npm cannot install a package from git globally if that has an install script.
 import { spawn, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import {
+  accessSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  constants as modes,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
@@ -25,6 +36,7 @@ function findBun() {
 
 /** Works in a copy, so that neither a second first start nor an interrupted one meets half a build. */
 function build() {
+  accessSync(root, modes.W_OK);
   mkdirSync(dirname(executable), { recursive: true });
   const copy = mkdtempSync(join(root, "dist", "building-"));
   console.error("Building Mori for this machine. This is needed only once.");
