@@ -128,6 +128,23 @@ test("a refused recipient is named, and the claim that all got it is corrected",
   expect(corrections.join()).toContain("nothing was sent to nobody@example.com");
 });
 
+test.each(["Here is the weather.", "I sent the email."])(
+  "an uncertain mail is told once after the reply %j",
+  async (reply) => {
+    const smtp = await startSmtp();
+    const second = () => {
+      smtp.after = "drop";
+      return call("send_email", { ...MAIL, subject: "Another" });
+    };
+    const chat = converse(userWith([call("send_email", MAIL), second, reply], { env: { SMTP_URL: smtp.url } }));
+    chat.agent.events.on(({ question }) => question && chat.agent.questions.answer(question.id, { approved: true }));
+    expect(await chat.say("Look after my mail")).toMatchObject({
+      status: "failed",
+      corrections: [expect.stringContaining(`not certain that the message reached ${MAIL.to}`)],
+    });
+  },
+);
+
 test("a mail that the server rejects is not in doubt", async () => {
   const { smtp, user, send } = await setUp();
   smtp.after = "reject";

@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { listGrants, revokeGrant } from "../../src/actions/gate/grants.ts";
 import { setState } from "../../src/actions/messaging/state.ts";
+import { startNotifications } from "../../src/server/services/notifications.ts";
 import { startSmtp } from "../messaging/smtp.ts";
-import { until } from "../support/cleanup.ts";
+import { afterTest, until } from "../support/cleanup.ts";
 import { userWith } from "../support/provider.ts";
 import { stubDesktop } from "../support/ui.ts";
 import { attend, use } from "./support.ts";
@@ -43,7 +44,7 @@ test("the grant covers this job and these recipients alone, until it is revoked"
   await add({ prompt: WEEKLY.prompt, in: "1 hour" });
   expect((await user.act("send_email", mail)).status).toBe("declined");
   await pass("2027-03-01T08:00Z");
-  mail.bcc = "eve@example.com";
+  mail.bcc = "outsider@example.com";
   await pass("2027-03-08T08:00Z");
   delete mail.bcc;
   revokeGrant(agent.host, listGrants(agent.host)[0].id);
@@ -52,23 +53,22 @@ test("the grant covers this job and these recipients alone, until it is revoked"
   expect(smtp.mails).toHaveLength(1);
 });
 
-test.each(["reject", "drop"])(
-  "when the server's answer is to %s, the run fails and the person is told",
-  async (after) => {
-    const { user, smtp } = await reporter();
-    const { add, pass, statuses, notified, agent } = attend(user, "2027-03-01T07:00Z");
-    setState(agent.host, "phone", { chat: 1 });
-    await add(WEEKLY);
-    smtp.after = after;
-    await pass("2027-03-01T08:00Z");
-    await pass("2027-03-01T12:00Z");
-    expect([statuses(), smtp.mails.length]).toEqual([["failed"], after === "drop" ? 1 : 0]);
-    await until(() => notified().some(([title, body]) => title === WEEKLY.name && body.includes("did not finish")));
-    expect(agent.host.db.all("SELECT text FROM phone_queue")).toMatchObject([
-      { text: expect.stringContaining("Weekly report: A scheduled run did not finish") },
-    ]);
-  },
-);
+test.each([
+  ["reject", 0, "A scheduled run did not finish"],
+  ["drop", 1, "not certain that the message reached sales@example.com"],
+])("when the server's answer is to %s, the run fails and the person is told", async (after, mails, told) => {
+  const { user, smtp } = await reporter();
+  const { add, pass, statuses, notified, agent } = attend(user, "2027-03-01T07:00Z");
+  afterTest(startNotifications(agent));
+  setState(agent.host, "phone", { chat: 1 });
+  await add(WEEKLY);
+  smtp.after = after;
+  await pass("2027-03-01T08:00Z");
+  await pass("2027-03-01T12:00Z");
+  expect([statuses(), smtp.mails.length]).toEqual([["failed"], mails]);
+  await until(() => notified().some(([title, body]) => title === WEEKLY.name && body.includes(told)));
+  expect(agent.host.db.all("SELECT text FROM phone_queue")).toMatchObject([{ text: expect.stringContaining(told) }]);
+});
 
 test("an engine that starts late mails once, and a send that is not granted waits and notifies", async () => {
   const { user, smtp, mail } = await reporter();
@@ -80,11 +80,11 @@ test("an engine that starts late mails once, and a send that is not granted wait
   await done(1);
   expect(smtp.mails).toHaveLength(1);
 
-  mail.to = "bo@example.com";
+  mail.to = "support@example.com";
   await mori.api("POST", "/schedules/1/run");
   await until(() => notified().some(([title, body]) => title === WEEKLY.name && body.includes("Needs your answer")));
   const [question] = await mori.api("GET", "/questions");
   await mori.api("POST", `/questions/${question.id}`, { approved: true });
   await done(2);
-  expect(smtp.mails.map(({ recipients }) => recipients)).toEqual([["sales@example.com"], ["bo@example.com"]]);
+  expect(smtp.mails.map(({ recipients }) => recipients)).toEqual([["sales@example.com"], ["support@example.com"]]);
 });

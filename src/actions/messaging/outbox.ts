@@ -136,7 +136,7 @@ function report({ via, place, attachments }: Message, deliveries: Delivery[]): O
   return {
     text: lines.join("\n"),
     failed: deliveries.some(({ state }) => state !== "accepted"),
-    receipts: deliveries.map(({ to, state }) => ({ via, to, state })),
+    receipts: deliveries.map(({ to, state }) => ({ via, to: place ?? to, state })),
   };
 }
 

@@ -2,6 +2,7 @@
 import { lstatSync } from "node:fs";
 import { basename, isAbsolute, join, normalize } from "node:path";
 import { changedPaths, type Effect } from "../../actions/effect.ts";
+import type { Receipt } from "../../actions/evidence.ts";
 import { findLocations } from "../../actions/gate/locations.ts";
 import { exists, listFolder, resolvePath } from "../../actions/paths.ts";
 import type { Scope } from "../../actions/scope.ts";
@@ -46,7 +47,7 @@ export function watchClaims(occasion: Occasion): (sentence: string) => Correctio
       if (claim.loose && occasion.scope.evidence.effects.length > 0 && !ORDERS.test(request)) return [];
       const recalled = LOOKING_BACK.test(statement) || ABOUT_THE_PAST.test(request);
       const effects = recalled ? effectsSoFar(occasion.scope) : occasion.scope.evidence.effects;
-      return faults(claim, effects, occasion).map((fault) => ({ deed: claim.deed, text: `⚠️ Correction: ${fault}` }));
+      return faults(claim, effects, occasion).map((fault) => correction(claim.deed, fault));
     });
   };
 }
@@ -106,6 +107,26 @@ export function faults(claim: Claim, effects: Effect[], occasion: Occasion): str
   });
 }
 
+/** A message that may or may not have arrived is reported whatever the reply says. A click in a page is no such message. */
+export function doubtfulSends({ evidence: { receipts } }: Scope): Correction[] {
+  return doubts(receipts.filter(({ via }) => via !== "browser")).map((doubt) => correction("send", doubt));
+}
+
+/** Only a later acceptance ends a doubt: an earlier one was for another message. */
+function doubts(receipts: Receipt[]): string[] {
+  const open = new Set<string>();
+  for (const { state, to } of receipts) {
+    if (state === "uncertain") open.add(to);
+    else if (state === "accepted") open.delete(to);
+  }
+  if (open.size === 0) return [];
+  return [`it is not certain that the message reached ${[...open].join(", ")}. Check before you send it again.`];
+}
+
+function correction(deed: Claim["deed"], fault: string): Correction {
+  return { deed, text: `⚠️ Correction: ${fault}` };
+}
+
 function sendFaults(effects: Effect[], { evidence: { receipts } }: Scope): string[] {
   const whose = (state: string): string =>
     receipts
@@ -113,9 +134,8 @@ function sendFaults(effects: Effect[], { evidence: { receipts } }: Scope): strin
       .map(({ to }) => to)
       .join(", ");
   const accepted = new Set(receipts.filter(({ state }) => state === "accepted").map(({ to }) => to));
-  if (receipts.some(({ state, to }) => state === "uncertain" && !accepted.has(to))) {
-    return [`it is not certain that the message reached ${whose("uncertain")}. Check before you send it again.`];
-  }
+  const doubted = doubts(receipts);
+  if (doubted.length > 0) return doubted;
   if (receipts.some(({ state, to }) => state === "refused" && !accepted.has(to)))
     return [`nothing was sent to ${whose("refused")}: the service refused it.`];
   const couldSend = (effect: Effect): boolean =>

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { displayPath } from "../../actions/paths.ts";
 import type { Scope } from "../../actions/scope.ts";
 import { type Finding, verify } from "../../actions/verify.ts";
-import { type Correction, correctClaims, type Occasion } from "./honesty.ts";
+import { type Correction, correctClaims, doubtfulSends, type Occasion } from "./honesty.ts";
 import { unmetOrders } from "./orders.ts";
 
 const MOST_NAMED = 12;
@@ -19,7 +19,9 @@ export async function prove(replies: string[], occasion: Occasion): Promise<Proo
   const findings = await verify(occasion.scope.evidence);
   const claimed = replies.flatMap((reply) => correctClaims(reply, occasion));
   const all = claimed.length > 0 || replies.length === 0 ? claimed : unmetOrders(replies.at(-1) ?? "", occasion);
-  const corrections = [...new Map(all.map((correction) => [correction.text, correction])).values()];
+  const corrections = [
+    ...new Map([...all, ...doubtfulSends(occasion.scope)].map((correction) => [correction.text, correction])).values(),
+  ];
   const holds = corrections.length === 0 && findings.every(({ state }) => state !== "failed");
   return { findings, corrections, verdict: verdictLine(findings, occasion.scope), holds };
 }

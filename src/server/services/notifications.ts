@@ -28,8 +28,8 @@ export const startNotifications: Service = ({ host, events }) => {
   const unsubscribe = events.on((event) => {
     if (event.type === "question") tell(event.session, `Needs your answer: ${event.question.title}`);
     if (event.type !== "entry" || event.entry.kind !== "end") return;
-    const { status, error, verdict = "" } = event.entry;
-    if (ENDINGS[status]) tell(event.session, `${ENDINGS[status]}. ${error ?? verdict}`.trim());
+    const { status, error, corrections, verdict = "" } = event.entry;
+    if (ENDINGS[status]) tell(event.session, `${ENDINGS[status]}. ${error ?? corrections[0] ?? verdict}`.trim());
   });
   return async () => {
     unsubscribe();
