@@ -29,8 +29,8 @@ export async function trim(host: Host): Promise<void> {
   );
   sweepCopies(host);
   sweepDrafts(host.home);
-  // Passive, so that it never waits for another Mori. The log is then reused, and cut back to its size limit.
-  db.get("PRAGMA wal_checkpoint(PASSIVE)");
+  // Overwriting what was deleted fills the log.
+  db.get("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
 /** A crash can part a turn's copies from its row. */
