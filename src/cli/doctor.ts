@@ -20,7 +20,7 @@ type Examination = (agent: Agent, online: boolean) => string | Promise<string>;
 
 const WEBVIEW_MEND =
   process.platform === "linux"
-    ? "For a window, install libwebkitgtk-6.0-4 and libgtk-4-1."
+    ? "For a window, install libwebkitgtk-6.0-4 and libvulkan1."
     : "For a window, install the system's webview.";
 const LITTLE_SPACE = 500 * 2 ** 20;
 
