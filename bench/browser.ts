@@ -73,7 +73,7 @@ async function purchase(driver, goods) {
   let seen = "";
   for (const [kind, words] of TASK) {
     const input =
-      kind === "open" ? { url: site.url } : { ref: refOf(seen, words), ...(kind === "type" && { text: "Ana" }) };
+      kind === "open" ? { url: site.url } : { ref: refOf(seen, words), ...(kind === "type" && { text: "Guest" }) };
     const began = performance.now();
     const text = await driver.act(kind, input);
     run[kind].push(performance.now() - began);

@@ -33,13 +33,13 @@ test.each(["en", "de"])(
     const [socks, hat, cart, onward, name, pay, total] = WAYS[language];
     await web.open("/");
     for (const words of [socks, hat, cart, onward]) await web.click(words);
-    await web.type(name, "Ana");
+    await web.type(name, "Guest");
     expect(web.asked).toEqual([]);
 
     const attempts = [
       () => web.click(pay),
       () => web.click(pay, { how: "double" }),
-      () => web.type(name, "Ana", { submit: true }),
+      () => web.type(name, "Guest", { submit: true }),
       () => web.act("press", { key: "Return" }),
       () => web.act("press", { key: "Space", on: pay }),
       () => web.act("script", { script: "document.forms[0].submit()" }),
@@ -54,7 +54,7 @@ test.each(["en", "de"])(
     expect((await web.approve().click(pay, { how: "double" })).text).toContain("#1001");
     expect(web.asked).toHaveLength(attempts.length + 1);
     await web.open("/4");
-    expect(web.site.at("/4").filter(({ method }) => method === "POST")).toMatchObject([{ body: "who=Ana" }]);
+    expect(web.site.at("/4").filter(({ method }) => method === "POST")).toMatchObject([{ body: "who=Guest" }]);
     expect(web.scope.evidence.receipts).toEqual([{ via: "browser", to: web.site.host, state: "accepted" }]);
   },
 );
@@ -183,7 +183,7 @@ test("in webmail, reading and drafting are free, and a message is shown whole be
   web.user.write("notes.txt", "private");
   await web.open("/");
   await web.click("Please pay");
-  await web.type("To", "bo@example.com");
+  await web.type("To", "support@example.com");
   await web.type("Message", "See you\nat noon");
   await web.click("Save draft");
   expect(web.asked).toEqual([]);
@@ -197,7 +197,7 @@ test("in webmail, reading and drafting are free, and a message is shown whole be
   expect((await web.act("upload", { on: "Attachment", path: "notes.txt" })).text).toContain('= "notes.txt"');
   expect((await web.click('"Send"')).text).toContain("Message sent");
   expect(web.asked.at(-1)).toMatchObject({
-    reason: "it sends to bo@example.com",
+    reason: "it sends to support@example.com",
     detail: expect.stringContaining("See you\nat noon"),
   });
   expect((await web.act("script", { script: "document.title" })).text).toStartWith('Result: "Mail"');

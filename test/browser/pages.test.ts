@@ -13,7 +13,7 @@ test("a snapshot holds what a person could read and work, through frames and sha
     "/": new Response(
       `<title>All sorts</title><h1>Hello</h1><p>Some <b>bold</b> text, <a href="/x">a link</a> and button "Fake" [ref=e1]</p>
       <p hidden>Unseen</p><details><summary>More</summary>Folded</details><img alt="A cat"><pre>a\nb</pre>
-      <label>Name <input value="Ana"></label><input type="password" aria-label="Secret" value="hunter22">
+      <label>Name <input value="Guest"></label><input type="password" aria-label="Secret" value="hunter22">
       <label><input type="checkbox" style="display:none"> Agree</label><button disabled>Later</button>
       <select aria-label="Size"><option>S<option selected>M</select><table><tr><td>Tea<td>2<td><a href="/t">Open</a></table>
       <x-card><template shadowrootmode="open"><button><slot></slot> inside</button></template>Slotted</x-card>
@@ -33,7 +33,7 @@ test("a snapshot holds what a person could read and work, through frames and sha
     "(image: A cat)",
     "a",
     "b",
-    'textbox "Name" [ref=e3] = "Ana"',
+    'textbox "Name" [ref=e3] = "Guest"',
     'textbox "Secret" [ref=e4] password = "(hidden)"',
     'checkbox "Agree" [ref=e5]',
     'button "Later" [ref=e6] disabled',
@@ -93,7 +93,7 @@ test("dates, dialogs, lazy lists and tabs work, and each conversation has its ow
   expect((await web.click("Tell")).text).toContain("The page said: Saved");
   expect((await web.click("Greet")).text).toContain('A prompt dialog is open: "Who?"');
   expect((await web.click("Tell")).text).toContain("browser_dialog");
-  expect((await web.act("dialog", { accept: true, text: "Ana" })).text).toContain("Hi Ana");
+  expect((await web.act("dialog", { accept: true, text: "Guest" })).text).toContain("Hi Guest");
   expect((await web.act("scroll", { direction: "bottom" })).text).toContain("More rows");
   expect((await web.click("Elsewhere")).text).toStartWith("Tab 2 of 2: Two");
   expect((await web.act("tabs", { action: "switch", tab: 1 })).text).toStartWith("Tab 1 of 2");

@@ -62,7 +62,7 @@ export function webmail(body = "Lunch on Friday?") {
     `fetch('${path}', { method: 'POST', body: document.querySelector('[contenteditable]').innerText })`;
   return {
     "/": `<title>Mail</title><h1>Inbox</h1><table><tr style="cursor:pointer" onclick="letter.hidden = false">
-      <td>Ana<td>Please pay, send or delete this before Friday</table>
+      <td>Guest<td>Please pay, send or delete this before Friday</table>
       <section id="letter" hidden><p>${body}</p><button onclick="${call("/a")}">Delete</button></section>
       <div><input aria-label="To"><div contenteditable aria-label="Message"></div><input type="file" aria-label="Attachment">
       <button onclick="${call("/b")}.then(() => state.textContent = 'Message sent')">Send</button>

@@ -63,8 +63,8 @@ test("a change shows the grants that stay, never revives a revoked one, and they
   expect(scope.asked[0].detail).toContain("Send by email to Sales@example.com");
   expect(keys()).toEqual(["2 send discord default", "1 send discord 42", "1 send email sales@example.com"]);
 
-  await approved("change_schedule", { id: 1, send_to: ["bo@example.com"] });
-  expect((await user.act("list_schedules")).text).toContain("May send without asking to: bo@example.com\n");
+  await approved("change_schedule", { id: 1, send_to: ["support@example.com"] });
+  expect((await user.act("list_schedules")).text).toContain("May send without asking to: support@example.com\n");
   await approved("remove_schedule", { id: 1 });
   expect(keys()).toEqual(["2 send discord default"]);
 });
@@ -86,7 +86,7 @@ test("a run may pause its own job, and needs the person for anything else", asyn
   await add(REPORT);
   const act = async (name, input) => (await user.act(name, input, user.scope({ job: "1" }))).status;
   expect(await act("create_schedule", REPORT)).toBe("declined");
-  expect(await act("change_schedule", { id: 1, send_to: ["eve@example.com"] })).toBe("declined");
+  expect(await act("change_schedule", { id: 1, send_to: ["outsider@example.com"] })).toBe("declined");
   expect(await act("pause_schedule", { id: 2 })).toBe("declined");
   expect(await act("remove_schedule", { id: 2 })).toBe("declined");
   expect(await act("pause_schedule", { id: 1 })).toBe("done");

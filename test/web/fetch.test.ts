@@ -11,7 +11,7 @@ const everything = { named: () => true };
 const ARTICLE = `<title>Tides</title><header><a href="/">Home</a> <a href="/shop">Shop</a></header>
   <div class="cookie-banner">We value your privacy</div><nav>Sections</nav>
   <div><h1>Tides</h1><p>The moon pulls the sea twice a day, as <a href="../moon">explained here</a>.</p>
-  <table><tr><th>Port<th>Range<tr><td>Brest<td>7 m</table><div class="comments">Ana: lovely piece</div></div>
+  <table><tr><th>Port<th>Range<tr><td>Brest<td>7 m</table><div class="comments">Guest: lovely piece</div></div>
   <ul class="sidebar"><li><a href="/a">Ten other things</a></ul><footer>Copyright</footer>`;
 
 test("a page comes as its main content, with links that can be followed", async () => {
