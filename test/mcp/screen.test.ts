@@ -123,6 +123,8 @@ test("a server's form is filled in the conversation", async () => {
   const name = page.getByRole("textbox", { name: /^String\W*$/ });
   await name.fill("Moss");
   await screenshot(page, "connections-form");
+  // A question takes no answer in its first moments.
+  await page.getByRole("button", { name: "Send answers", disabled: false }).waitFor();
   await name.press("Enter");
   await page.getByText("Thanks.").waitFor();
   expect(user.provider.requests[1].lastText).toContain("Moss");
