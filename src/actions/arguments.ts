@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../host/failure.ts";
 import { validate } from "../host/validate.ts";
 import type { Action } from "./action.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { abortable } from "../host/abortable.ts";
 import { Failure } from "../host/failure.ts";
 import { type Action, defineAction } from "./action.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Action } from "./action.ts";
 
 /** Where actions come from: the built-in lists, the agent's own, the connected MCP servers. */

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { Failure } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";
 import type { Level } from "../host/settings.ts";
@@ -54,7 +53,7 @@ export type ActionEvent =
 export function createScope(bounds: Pick<Scope, "host" | "actions" | "caller" | "cwd"> & Partial<Scope>): Scope {
   return {
     session: "",
-    turn: randomUUID(),
+    turn: crypto.randomUUID(),
     room: Number.POSITIVE_INFINITY,
     evidence: emptyEvidence(),
     turnstile: new Turnstile(),

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { sha256 } from "../host/digest.ts";
 import type { Effect } from "./effect.ts";
 import type { Check, Evidence } from "./evidence.ts";
 import { parentsOf } from "./files/tree.ts";
@@ -16,9 +16,8 @@ export interface Finding {
 
 /** Confirms that a file holds exactly these bytes. */
 export function contentCheck(path: string, bytes: Uint8Array): Check {
-  const digest = (data: Uint8Array): string => createHash("sha256").update(data).digest("hex");
-  const expected = digest(bytes);
-  return { subject: path, claim: "content matches", confirm: () => digest(readFileSync(path)) === expected };
+  const expected = sha256(bytes);
+  return { subject: path, claim: "content matches", confirm: () => sha256(readFileSync(path)) === expected };
 }
 
 /** Changes whenever the entry at the path does; "" when there is none. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction } from "../actions/action.ts";
 import type { Source } from "../actions/registry.ts";
 import type { Profile } from "../actions/scope.ts";

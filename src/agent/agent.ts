@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Registry } from "../actions/registry.ts";
 import { createEmitter } from "../host/emitter.ts";
 import { explain, Failure } from "../host/failure.ts";
@@ -128,7 +127,7 @@ export class Agent {
   }
 
   #answer(session: string, { text, failed }: { text: string; failed?: boolean }): Sent {
-    const turn = randomUUID();
+    const turn = crypto.randomUUID();
     new Thread(this, session, turn).append({ kind: "notice", text });
     const ending: Ending = { kind: "end", status: failed ? "failed" : "done", corrections: [], findings: [] };
     return { as: "command", turn, done: Promise.resolve(ending) };

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Answer, Question } from "../actions/question.ts";
 import type { Emitter } from "../host/emitter.ts";
 import { Failure, NotFound } from "../host/failure.ts";
@@ -28,7 +27,7 @@ export function createQuestions(host: Host, events: Emitter<Event>): Questions {
       if (signal.aborted) return Promise.resolve({ approved: false });
       const { promise, resolve } = Promise.withResolvers<Answer>();
       const wait = Math.min(host.settings.get().approvalMinutes * 60_000, LONGEST_TIMER_MS);
-      const question = { ...asked, id: randomUUID(), session, expires: Date.now() + wait };
+      const question = { ...asked, id: crypto.randomUUID(), session, expires: Date.now() + wait };
       const expire = (): void => settle({ approved: false, unattended: true });
       const timer = setTimeout(expire, wait);
       function settle(answer: Answer): void {

@@ -1,5 +1,5 @@
-import { hash } from "node:crypto";
 import type { Result } from "../actions/dispatch.ts";
+import { sha256 } from "../host/digest.ts";
 import type { ToolCall } from "./transcript.ts";
 
 export const WARN_AT = 3;
@@ -9,7 +9,7 @@ export function countRepeats(): (call: ToolCall, result: Result) => number {
   const seen = new Set<string>();
   const counts = new Map<string, number>();
   return ({ name, json }, { text, images = [] }) => {
-    const key = hash("sha1", [name, json, text, ...images.map(({ data }) => data)].join("\0"));
+    const key = sha256([name, json, text, ...images.map(({ data }) => data)].join("\0"));
     if (!seen.has(key)) counts.clear();
     seen.add(key);
     const count = (counts.get(key) ?? 0) + 1;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { mkdirSync, statSync } from "node:fs";
 import { defaultFolder, resolvePath } from "../actions/paths.ts";
 import { Failure, NotFound } from "../host/failure.ts";
@@ -21,7 +20,7 @@ export interface Session {
 export type SessionPatch = Partial<Pick<Session, "title" | "cwd" | "model" | "stage" | "level">>;
 
 export function createSession(host: Host, given: SessionPatch & Partial<Pick<Session, "id" | "parent">> = {}): Session {
-  const { id = randomUUID(), parent = null, title = "", model = null, stage = null, level = null } = given;
+  const { id = crypto.randomUUID(), parent = null, title = "", model = null, stage = null, level = null } = given;
   if (!given.cwd) mkdirSync(defaultFolder(host), { recursive: true });
   const cwd = workingFolder(host, given.cwd ?? defaultFolder(host));
   const now = Date.now();

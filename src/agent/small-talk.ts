@@ -17,7 +17,9 @@ const TYING =
   last latest new(?:est)? recent(?:ly)? current(?:ly)? now today tonight tomorrow yesterday next still yet again not
   news weather time date prices? rates? stocks? files? folders? desktop downloads? documents? e-?mails? messages?
   errors? bugs? tests? builds? logs? fail\\w* crash\\w* slow broken missing wrong good better best worth bit up down`);
-const WORD = `(?!${TYING}(?![\\w-]))[a-z][a-z-]*`;
+const TIES = new RegExp(`\\b${TYING}(?![\\w-])`, "g");
+/** Tying words are put in capitals first. Ruling them out in each place would make the pattern slow to compile. */
+const WORD = "(?-i:[a-z])[a-z-]*";
 const words = (most: number): string => `${WORD}(?: ${WORD}){0,${most - 1}}`;
 
 /** "The sky" is the same for everybody; "the contract" is not. */
@@ -58,9 +60,10 @@ const QUESTIONS = [
 ];
 
 const PLEASANT = new RegExp(`^${PLEASANTRY}(?: ${PLEASANTRY})*$`);
-const QUESTION = new RegExp(
-  `^(?:${PLEASANTRY} )*(?:(?:please|can you|could you) )*(?:${QUESTIONS.join("|")})(?: please)?$`,
-);
+const LEAD = new RegExp(`^(?:${PLEASANTRY} )*(?:(?:please|can you|could you) )*`);
+/** Spares most tasks the milliseconds that it takes to compile `QUESTION`. */
+const OPENING = /^(what|why|how|when|who|is|are|do|can|explain|define|tell|give|write|compose|i)\b/;
+const QUESTION = new RegExp(`^(?:${QUESTIONS.join("|")})(?: please)?$`, "i");
 /** Only its capitals tell a book from a file. */
 const AUTHOR = /^[Ww]ho wrote (?!Readme|Changelog)[A-Z][a-z]+( (and|of|the|[A-Z][a-z]+))*\??$/;
 const LONGEST = 200;
@@ -73,6 +76,11 @@ export function isSmallTalk(text: string, midWork: boolean): boolean {
     .split(/[,.!?]+(?:\s|$)|:\)|[👋🙂😊😀😂🙏]/u)
     .map((clause) => clause.trim().replace(/\s+/g, " "))
     .filter(Boolean);
-  const fits = (clause: string): boolean => PLEASANT.test(clause) || (!midWork && QUESTION.test(clause));
+  const fits = (clause: string): boolean => PLEASANT.test(clause) || (!midWork && isGeneralQuestion(clause));
   return (clauses.length > 0 && clauses.every(fits)) || (!midWork && AUTHOR.test(text));
+}
+
+function isGeneralQuestion(clause: string): boolean {
+  const question = clause.replace(LEAD, "");
+  return OPENING.test(question) && QUESTION.test(question.replace(TIES, (word) => word.toUpperCase()));
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import limit from "p-limit";
 import { mentions } from "../actions/named.ts";
 import { createScope, type Scope } from "../actions/scope.ts";
@@ -44,7 +43,7 @@ const MOST_SUBTASKS = 3;
 
 /** The live state of one turn, which its child loops share. */
 export class Turn {
-  readonly id = randomUUID();
+  readonly id = crypto.randomUUID();
   readonly agent: Agent;
   readonly session: Session;
   readonly options: TurnOptions;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Model } from "./providers/model.ts";
 import { callsOf, type ToolCall, textOf } from "./transcript.ts";
 
@@ -35,7 +34,7 @@ export function withWrittenCalls(model: Model): Model {
 function parseCalls(text: string, offered: { name: string }[]): ToolCall[] | undefined {
   const call = (name: string, json: string): ToolCall => ({
     type: "call",
-    id: `call_${randomUUID().slice(0, 8)}`,
+    id: `call_${crypto.randomUUID().slice(0, 8)}`,
     name,
     json,
   });

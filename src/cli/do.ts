@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { dispatch, type Result } from "../actions/dispatch.ts";
 import { mentions } from "../actions/named.ts";
 import type { Answer, Question } from "../actions/question.ts";
@@ -39,7 +38,7 @@ export function main(args: string[]): Promise<number> {
     let status: number = EXIT.done;
     const act = async (name: string, input: unknown): Promise<Result> => {
       given.push(JSON.stringify(input));
-      const result = await proven(await dispatch({ id: randomUUID(), name, input }, scope, signal), scope);
+      const result = await proven(await dispatch({ id: crypto.randomUUID(), name, input }, scope, signal), scope);
       status = Math.max(status, scope.evidence.refused ? EXIT.refused : STATUS[result.status]);
       return result;
     };
@@ -88,7 +87,7 @@ function personalScope(agent: Agent, cwd: string, ask: Scope["ask"], given: stri
     cwd,
     ask,
     caller: "person",
-    session: randomUUID(),
+    session: crypto.randomUUID(),
     named: (name) => given.some((input) => mentions(input, name)),
     // Only an action that needs a model leaves a conversation behind.
     async delegate(profile, task, context) {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { judge } from "../actions/gate/policy.ts";
 import { createScope } from "../actions/scope.ts";
 import { workingFolder } from "../agent/sessions.ts";

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { identify } from "./identity.ts";
@@ -8,7 +7,7 @@ export const UNFINISHED_WRITE = /^\.mori-(\d+)-[0-9a-f-]{36}\.tmp$/;
 
 /** A free name beside the target, to fill and then rename. */
 export function draftPath(target: string): string {
-  return join(dirname(target), `.mori-${process.pid}-${randomUUID()}.tmp`);
+  return join(dirname(target), `.mori-${process.pid}-${crypto.randomUUID()}.tmp`);
 }
 
 /** Removes the drafts that processes which have died left in a folder. */

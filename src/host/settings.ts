@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { editConfig, readConfig } from "./config.ts";
 import { validate } from "./validate.ts";
 

@@ -1,6 +1,6 @@
 // mcp.json, in the shape that Claude Desktop uses.
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { editConfig, readConfig } from "../host/config.ts";
 import { explain, Failure, NotFound } from "../host/failure.ts";
 import type { Host } from "../host/host.ts";

@@ -1,5 +1,5 @@
 // Mori's own actions for working with servers.
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction, type Outcome } from "../actions/action.ts";
 import type { Connection } from "./connection.ts";
 import { foreignPlan } from "./foreign.ts";

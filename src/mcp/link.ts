@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { takeResult } from "@modelcontextprotocol/sdk/shared/responseMessage.js";
 import { type ClientRequest, ElicitRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod";
 import type { RunContext } from "../actions/action.ts";
 import type { Scope } from "../actions/scope.ts";
 import { explain, Failure } from "../host/failure.ts";

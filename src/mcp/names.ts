@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { sha256 } from "../host/digest.ts";
 
 /** The strictest provider's limit. */
 const LONGEST_NAME = 64;
@@ -20,10 +20,10 @@ export function toolName(server: string, tool: string): string {
 
 function alias(name: string, room: number): string {
   const readable = name.slice(0, room - DIGEST - 1).split(/[^a-z\d-]+/i);
-  return [...readable.filter(Boolean), hash("sha256", name).slice(0, DIGEST)].join("_");
+  return [...readable.filter(Boolean), sha256(name).slice(0, DIGEST)].join("_");
 }
 
 /** Where a server's sign-in is stored. The address is part of it, so tokens never follow a name to another address. */
 export function secretName(server: string, url: string): string {
-  return `MCP_SIGN_IN_${hash("sha256", `${server} ${url}`).slice(0, 16).toUpperCase()}`;
+  return `MCP_SIGN_IN_${sha256(`${server} ${url}`).slice(0, 16).toUpperCase()}`;
 }

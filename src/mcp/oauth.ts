@@ -1,5 +1,4 @@
 // Signing in to a remote server: discovery, registration and PKCE are the SDK's, the person's part is here.
-import { randomUUID } from "node:crypto";
 import { auth, discoverOAuthServerInfo, type OAuthClientProvider } from "@modelcontextprotocol/sdk/client/auth.js";
 import type { OAuthClientInformationMixed } from "@modelcontextprotocol/sdk/shared/auth.js";
 import { Failure } from "../host/failure.ts";
@@ -111,7 +110,7 @@ interface Callback {
 
 /** Where the browser comes back to. It listens only while a sign-in is under way. */
 function listen({ ports }: Host, wanted = 0): Callback {
-  const state = randomUUID();
+  const state = crypto.randomUUID();
   const { promise, resolve, reject } = Promise.withResolvers<URLSearchParams>();
   const listener = serve(wanted, ({ url, headers }) => {
     const { searchParams } = new URL(url);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Outcome } from "../actions/action.ts";
 import type { Connection } from "./connection.ts";
 import { type Caller, MOST_ITEMS } from "./link.ts";

@@ -1,6 +1,6 @@
 // What a server returns, as text and pictures that any model can take.
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import type { Image, Outcome } from "../actions/action.ts";
 import { explain } from "../host/failure.ts";
 import { fitImage } from "../host/runtime/images.ts";

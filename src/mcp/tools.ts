@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Action } from "../actions/action.ts";
 import { explain, Failure } from "../host/failure.ts";
 import type { Connection } from "./connection.ts";

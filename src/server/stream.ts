@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Agent } from "../agent/agent.ts";
 import type { Event } from "../agent/events.ts";
 import { createEmitter } from "../host/emitter.ts";
@@ -29,7 +28,7 @@ interface Frame {
 
 /** Numbers the agent's events, so that a client can join or rejoin with nothing missing or doubled. */
 export class EventStream {
-  readonly #run = randomUUID().slice(0, 8);
+  readonly #run = crypto.randomUUID().slice(0, 8);
   readonly #frames = createEmitter<Frame>();
   readonly #live = new Map<string, Live>();
   readonly #open = new Set<() => void>();

@@ -1,5 +1,5 @@
 // What the actions, the API and Mori's MCP server all accept.
-import { z } from "zod";
+import * as z from "zod";
 import { LANES } from "./cards.ts";
 import { GOAL_STATUSES } from "./goals.ts";
 

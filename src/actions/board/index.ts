@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction } from "../action.ts";
 import type { Effect } from "../effect.ts";
 import { addCard, getCard, LANES, listCards, removeCard, updateCard } from "./cards.ts";

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../host/failure.ts";
 import { type Action, defineAction, type Plan } from "../action.ts";
 import type { Effect } from "../effect.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction, type Outcome, type Plan, type RunContext } from "../action.ts";
 import { computerProfile } from "./profile.ts";
 

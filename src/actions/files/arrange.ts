@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../host/failure.ts";
 import { defineAction } from "../action.ts";
 import type { Effect } from "../effect.ts";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction } from "../action.ts";
 import { readableUnder } from "../gate/files.ts";
 import { displayPath, existingPath, realPath } from "../paths.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { writeAtomically } from "../../host/atomic.ts";
 import { Failure } from "../../host/failure.ts";
 import { defineAction } from "../action.ts";

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../host/failure.ts";
 import { defineAction } from "../action.ts";
 import { displayPath, existingPath } from "../paths.ts";

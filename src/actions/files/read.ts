@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { decodeText } from "../../host/text.ts";
 import { defineAction } from "../action.ts";
 import { kindOf } from "../documents/read/kind.ts";

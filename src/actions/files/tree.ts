@@ -1,7 +1,7 @@
-import { createHash, hash } from "node:crypto";
 import { createReadStream, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { sha256, startSha256 } from "../../host/digest.ts";
 import { errorCode, Failure } from "../../host/failure.ts";
 
 /** Below this, handing a file to another thread costs more than the work. */
@@ -56,8 +56,8 @@ export async function* paced<T>(items: Iterable<T>, signal?: AbortSignal): Async
 }
 
 export async function hashFile(path: string, size: number, signal?: AbortSignal): Promise<string> {
-  if (size <= SMALL_FILE) return hash("sha256", readFileSync(path));
-  const digest = createHash("sha256");
+  if (size <= SMALL_FILE) return sha256(readFileSync(path));
+  const digest = startSha256();
   for await (const chunk of createReadStream(path, { highWaterMark: SMALL_FILE, signal })) digest.update(chunk);
   return digest.digest("hex");
 }

@@ -1,5 +1,5 @@
 // Every send is written down before it goes out, so that none is repeated unawares.
-import { hash } from "node:crypto";
+import { sha256 } from "../../host/digest.ts";
 import { explain, Failure } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
 import type { Outcome, Plan } from "../action.ts";
@@ -41,7 +41,7 @@ const KEPT_DAYS = 90;
 
 export function planSend(message: Message, scope: Scope): Plan {
   const { via, to, summary, heading, subject, text, attachments } = message;
-  const digest = hash("sha256", JSON.stringify([via, subject, text.trim(), attachments.map(({ name }) => name)]));
+  const digest = sha256(JSON.stringify([via, subject, text.trim(), attachments.map(({ name }) => name)]));
   const warnings = repeats(message, digest, scope);
   const guesses = attachments.filter(({ guessed }) => guessed && scope.job);
   const effects: Effect[] = [

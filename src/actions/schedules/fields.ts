@@ -1,5 +1,5 @@
 // What the actions and the API both take.
-import { z } from "zod";
+import * as z from "zod";
 
 const short = z.string().trim().min(1).max(200);
 

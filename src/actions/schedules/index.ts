@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction, type Plan } from "../action.ts";
 import type { Scope } from "../scope.ts";
 import { JobChange, NewJob } from "./fields.ts";

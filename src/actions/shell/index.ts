@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction } from "../action.ts";
 
 const RunInput = z.strictObject({

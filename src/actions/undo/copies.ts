@@ -1,8 +1,9 @@
 // The bytes that undo and redo put back: a folder for each turn, and in it a file for each content.
-import { hash } from "node:crypto";
+
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { draftPath } from "../../host/atomic.ts";
+import { sha256 } from "../../host/digest.ts";
 import type { Host } from "../../host/host.ts";
 import { cloneFile } from "../files/transfer.ts";
 import { hashFile, SMALL_FILE } from "../files/tree.ts";
@@ -38,7 +39,7 @@ export class Copies {
   /** Copies a file, and returns the hash of the bytes that were copied. */
   async keep(path: string, size: number, signal?: AbortSignal): Promise<string> {
     const bytes = size <= SMALL_FILE ? fs.readFileSync(path) : undefined;
-    let name = bytes && hash("sha256", bytes);
+    let name = bytes && sha256(bytes);
     if (name && fs.existsSync(this.path(name))) return name;
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const draft = draftPath(this.path("copy"));

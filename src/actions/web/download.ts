@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { parse as parseDisposition } from "content-disposition";
+import { startSha256 } from "../../host/digest.ts";
 import { Failure } from "../../host/failure.ts";
 import type { Outcome, RunContext } from "../action.ts";
 import { formatSize } from "../files/bytes.ts";
@@ -57,7 +57,7 @@ export async function saveInto(
 
 /** Writes a download whole or not at all, and vouches for its content. */
 export async function write(body: AsyncIterable<Uint8Array>, path: string): Promise<Saved> {
-  const hash = createHash("sha256");
+  const hash = startSha256();
   let size = 0;
   await viaDraft(realPath(path), async (draft) => {
     await using file = await open(draft, "wx");
@@ -74,7 +74,7 @@ export async function write(body: AsyncIterable<Uint8Array>, path: string): Prom
 
   const expected = hash.digest("hex");
   async function confirm(): Promise<boolean> {
-    const found = createHash("sha256");
+    const found = startSha256();
     for await (const chunk of createReadStream(path)) found.update(chunk);
     return found.digest("hex") === expected;
   }

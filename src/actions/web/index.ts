@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../host/failure.ts";
 import { type Action, defineAction } from "../action.ts";
 import type { Effect } from "../effect.ts";

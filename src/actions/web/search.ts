@@ -1,7 +1,7 @@
 import type { Element } from "domhandler";
 import { findAll, findOne, textContent } from "domutils";
 import { parseDocument } from "htmlparser2";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";
 import type { Outcome } from "../action.ts";

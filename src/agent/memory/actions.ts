@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineAction } from "../../actions/action.ts";
 import { saveFact } from "./facts.ts";
 import { searchMemories } from "./search.ts";

@@ -1,6 +1,7 @@
 // What a wire format has to supply, and the pieces that the three formats share.
-import { hash } from "node:crypto";
+
 import type { Image } from "../../actions/action.ts";
+import { sha256 } from "../../host/digest.ts";
 import type { Fetch } from "../../host/network.ts";
 import {
   type AssistantMessage,
@@ -93,7 +94,7 @@ export function partsFor({ id }: Target, { parts, model }: AssistantMessage): Re
 export function wireId({ provider }: Target, id: string): string {
   const short = provider.quirks?.shortIds;
   if ((short ? /^[a-z\d]{9}$/i : /^[\w-]{1,40}$/).test(id)) return id;
-  return hash("sha256", id, "base64")
+  return sha256(id, "base64")
     .replace(/\W/g, "")
     .slice(0, short ? 9 : 24);
 }

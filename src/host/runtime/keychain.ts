@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { sha256 } from "../digest.ts";
 import { isBun } from "./runtime.ts";
 
 export interface Keychain {
@@ -13,7 +13,7 @@ export function openKeychain(home: string, env: NodeJS.ProcessEnv): Keychain | u
   const reachable = process.platform !== "linux" || env.DBUS_SESSION_BUS_ADDRESS;
   if (!isBun || !reachable || env.MORI_KEYCHAIN === "off") return undefined;
   const entry = (name: string): { service: string; name: string } => ({
-    service: `Mori ${hash("sha256", home).slice(0, 12)}`,
+    service: `Mori ${sha256(home).slice(0, 12)}`,
     name,
   });
   return {

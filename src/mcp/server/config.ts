@@ -1,7 +1,7 @@
 // mcp-server.json: whether Mori serves MCP, where, and to whom.
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { editConfig, readConfig } from "../../host/config.ts";
 import type { Host } from "../../host/host.ts";
 import { validate } from "../../host/validate.ts";

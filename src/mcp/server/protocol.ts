@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import {
@@ -42,7 +41,7 @@ export function createHandler(host: Host, busy: () => boolean): (request: Reques
     if (!served.some((tool) => tool.name === name))
       throw new McpError(ErrorCode.InvalidParams, `Unknown tool: ${name}`);
     const scope = createScope({ host, actions, caller: "mcp", cwd: defaultFolder(host), folders: sharedFolders(host) });
-    const { status, text, images = [] } = await dispatch({ id: randomUUID(), name, input }, scope, signal);
+    const { status, text, images = [] } = await dispatch({ id: crypto.randomUUID(), name, input }, scope, signal);
     const pictures = images.map(({ mime, data }) => ({ type: "image" as const, mimeType: mime, data }));
     return { content: [{ type: "text", text }, ...pictures], isError: status !== "done" };
   }

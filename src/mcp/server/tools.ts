@@ -1,5 +1,5 @@
 // All that other agents get. There is no terminal, no file write, no send and no screen here, on purpose.
-import { z } from "zod";
+import * as z from "zod";
 import type { Action } from "../../actions/action.ts";
 import { fileCard, readBoard, readGoals } from "../../actions/board/index.ts";
 import { listFiles } from "../../actions/files/list.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addCard, listCards, removeCard, updateCard } from "../../actions/board/cards.ts";
 import { CardChange, GoalChange, NewCard, NewGoal } from "../../actions/board/fields.ts";
 import { addGoal, listGoals, removeGoal, updateGoal } from "../../actions/board/goals.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Extension } from "../../actions/browser/extension/extension.ts";
 import { extensionFolder } from "../../actions/browser/extension/places.ts";
 import { findBrowser, hasDisplay } from "../../actions/browser/installed.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { listGrants, revokeGrant } from "../../actions/gate/grants.ts";
 import { Failure } from "../../host/failure.ts";
 import type { Host } from "../../host/host.ts";

@@ -1,7 +1,7 @@
 // What the page cannot do for itself: reach the desktop, look at folders, and put a file on disk.
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { defaultFolder } from "../../actions/paths.ts";
 import { workingFolder } from "../../agent/sessions.ts";
 import { errorCode, explain, Failure } from "../../host/failure.ts";

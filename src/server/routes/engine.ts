@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Settings, type SettingsPatch } from "../../host/settings.ts";
 import { type Route, route } from "../route.ts";
 

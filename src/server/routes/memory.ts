@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defaultFolder } from "../../actions/paths.ts";
 import { findSkills } from "../../agent/context/skills.ts";
 import { holdsSecret, LONGEST_FACT, saveFact } from "../../agent/memory/facts.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findLocalServers } from "../../agent/providers/local.ts";
 import { describeProviders, modelsOf, removeProvider, setUpProvider } from "../../agent/providers/setup.ts";
 import { type Route, route } from "../route.ts";

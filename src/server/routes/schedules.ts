@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defaultFolder } from "../../actions/paths.ts";
 import { JobChange, NewJob, When } from "../../actions/schedules/fields.ts";
 import { grantsOf, nameOf } from "../../actions/schedules/grants.ts";

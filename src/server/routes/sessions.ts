@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type ChatEntry, chatEntries } from "../../agent/entries.ts";
 import type { Activity } from "../../agent/events.ts";
 import { exportMarkdown, rewind, searchMessages } from "../../agent/history.ts";

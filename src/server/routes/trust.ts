@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { listGrants, revokeGrant } from "../../actions/gate/grants.ts";
 import { readJournal } from "../../actions/journal.ts";
 import type { ChangedTurn } from "../../actions/undo/changes.ts";

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { grantsOf, nameOf } from "../../actions/schedules/grants.ts";
 import { showTime } from "../../actions/schedules/timing.ts";
 import type { Agent } from "../../agent/agent.ts";
@@ -59,7 +58,7 @@ function failedSend(host: Host, session: string): string | undefined {
 
 async function remind(host: Host, claim: Claim, session: string): Promise<Ending> {
   const text = `${claim.job.prompt}${lateness(claim)}`;
-  saveEntry(host, session, randomUUID(), { kind: "notice", text });
+  saveEntry(host, session, crypto.randomUUID(), { kind: "notice", text });
   const shown = await tell(host, "Reminder", text);
   const verdict = shown
     ? "Shown as a notification."

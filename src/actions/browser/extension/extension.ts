@@ -1,8 +1,8 @@
 // Pairs with the Chrome extension and keeps its connection. It listens only once a pairing has been begun.
-import { randomInt, randomUUID } from "node:crypto";
+import { randomInt } from "node:crypto";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { writeAtomically } from "../../../host/atomic.ts";
 import { readConfig } from "../../../host/config.ts";
 import { explain, Failure } from "../../../host/failure.ts";
@@ -53,7 +53,7 @@ export function createExtension(host: Host): Extension {
   }
 
   function meet(socket: Socket, origin: string, port: number): Peer {
-    const moriNonce = randomUUID();
+    const moriNonce = crypto.randomUUID();
     const own: NonNullable<typeof current> = { socket };
     const impatience = setTimeout(socket.close, GREETING_MS);
     let greeted = false;

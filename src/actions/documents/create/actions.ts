@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, defineAction } from "../../action.ts";
 import { existingPath } from "../../paths.ts";
 import { delivery, targetPath } from "../deliver.ts";

@@ -1,5 +1,5 @@
 // What the model gives to make a document. These schemas are shown to it, so their descriptions are its manual.
-import { z } from "zod";
+import * as z from "zod";
 import { printable } from "../draft.ts";
 import type { PageOptions } from "./design.ts";
 import type { PicturePaths } from "./pictures.ts";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Failure } from "../../../host/failure.ts";
 import { type Action, defineAction } from "../../action.ts";
 import { WORD, WORKBOOK } from "../../files/formats.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CellInput, Path, Text } from "../create/specs.ts";
 
 export const WorkbookInput = z.strictObject({
