@@ -1,3 +1,6 @@
+import { builtins } from "../../src/actions/builtins.ts";
+import { toolSpec } from "../../src/actions/registry.ts";
+import { agentActions } from "../../src/agent/actions.ts";
 import { browserPlugins } from "./browser.ts";
 import { workers } from "./readers.ts";
 
@@ -18,6 +21,9 @@ const nestLibraries: Bun.BunPlugin = {
   },
 };
 
+const everyday = [...builtins.advertised(), ...agentActions.advertised()];
+const schemas = Object.fromEntries(everyday.map((action) => [action.name, toolSpec(action).schema]));
+
 /** Compiles Mori into one file. `assets` are folders to embed, which the source finds with `assetFolder`. */
 export async function compile(options: Bun.CompileBuildOptions, platform = process.platform): Promise<void> {
   await Bun.build({
@@ -25,8 +31,12 @@ export async function compile(options: Bun.CompileBuildOptions, platform = proce
     plugins: [...browserPlugins, nestLibraries],
     // From source it finds ripgrep in node_modules; the executable has its own copy.
     external: ["@vscode/ripgrep"],
-    // Packages would otherwise look for their files where they lay on the build machine.
-    define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" },
+    define: {
+      // Packages would otherwise look for their files where they lay on the build machine.
+      __dirname: "import.meta.dirname",
+      __filename: "import.meta.filename",
+      BUILT_SCHEMAS: JSON.stringify(schemas),
+    },
     minify: true,
     bytecode: true,
     // Deeper functions are compiled when first called. This keeps each system's executable under 150 MB.

@@ -37,7 +37,11 @@ export interface ToolSpec {
   schema: Record<string, unknown>;
 }
 
-export function toolSpec({ name, description, input, jsonSchema }: Action): ToolSpec {
+/** The build fills this in for the actions of every request, since deriving them would be a tenth of each start. */
+declare const BUILT_SCHEMAS: Record<string, ToolSpec["schema"]> | undefined;
+const built = new Map(Object.entries(typeof BUILT_SCHEMAS === "undefined" ? {} : BUILT_SCHEMAS));
+
+export function toolSpec({ name, description, input, jsonSchema = built.get(name) }: Action): ToolSpec {
   if (jsonSchema) return { name, description, schema: jsonSchema };
   const { $schema: _, ...schema } = z.toJSONSchema(input, {
     io: "input",

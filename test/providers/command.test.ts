@@ -86,3 +86,15 @@ test("with no key, a local server is found and used", async () => {
   expect((await user.mori("run", "Hi")).stdout).toContain("Hello.");
   expect(local.requests[0].model).toBe("scripted");
 });
+
+test("the executable shows a model the same tools as the source does", async () => {
+  const [built, source] = await Promise.all(
+    [MORI, DENO].map(async (command) => {
+      const user = userWith(["Fine."], { command });
+      await user.mori("run", "Look at the files");
+      return user.provider.requests[0].body.tools;
+    }),
+  );
+  expect(built.length).toBeGreaterThan(10);
+  expect(built).toEqual(source);
+});
