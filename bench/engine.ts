@@ -83,7 +83,7 @@ async function soak() {
     if (system.includes("keep notes")) return "A summary.";
     return messages.at(-1).role === "tool" ? words(60) : call("read_file", { path: "note.txt" });
   };
-  const user = userWith(reply);
+  const user = userWith(reply, { settings: { dayLimitDollars: 1000 } });
   user.write("note.txt", words(500));
   const { api, child } = await user.serve();
   const { id } = await api("POST", "/sessions");
