@@ -49,7 +49,8 @@ export async function compile(options: Bun.CompileBuildOptions, platform = proce
       autoloadBunfig: false,
       // Only on Linux is the default locale known to be English, whatever the user's language.
       trim: platform === "linux" ? { locales: LOCALES } : true,
-      jitPolicy: 8,
+      // The optimiser takes 6 MB, and a command seldom runs long enough to gain from it. `serve` lifts this.
+      jitPolicy: 100,
       ...options,
     } as Bun.CompileBuildOptions,
   });

@@ -30,6 +30,8 @@ export function serve(port: number, handler: Handler): Listener {
     if (isBun) {
       // Bun's default idle timeout would cut a quiet event stream.
       const server = Bun.serve({ hostname, port, idleTimeout: 0, fetch: handler });
+      // A process that listens runs long enough to gain from compiling its hot code.
+      Bun.unsafe.setJITPolicy(1);
       return { port: server.port ?? port, close: () => void server.stop(true) };
     }
     const closing = new AbortController();
