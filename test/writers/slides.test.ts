@@ -1,5 +1,8 @@
 import { expect, test } from "bun:test";
-import { zipSync } from "fflate";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import PptxGenJS from "pptxgenjs";
+import { openPackage } from "../../src/actions/documents/office/package.ts";
 import { newUser } from "../support/user.ts";
 import {
   changedParts,
@@ -104,19 +107,93 @@ test.each([
   );
 });
 
-test("a deck takes the colours of the user's own, in its charts too, and says what it did not take", async () => {
-  const user = newUser();
-  const chart = { type: "column", labels: ["Q1"], series: [{ name: "Sales", values: [1] }] };
-  const slides = [{ title: "Sales", chart }];
-  const theme = "ppt/theme/theme1.xml";
-  await proved(user, "create_pptx", { path: "ours.pptx", slides });
-  const ours = partOf(user, "ours.pptx", theme).replace(/(?<=<a:accent1><a:srgbClr val=")\w+/, "AA0011");
-  user.write("ours.potx", zipSync({ ...partsOf(user, "ours.pptx"), [theme]: Buffer.from(ours) }));
+const IN_TEMPLATE = [
+  { title: "Ten companies", subtitle: "A review" },
+  {
+    title: "Findings",
+    subtitle: "From reports",
+    bullets: Array.from({ length: 30 }, (_, i) => `Point${i} ${"wide ".repeat(i % 15)}`),
+    sources: ["Reports"],
+  },
+  { title: "Both", bullets: ["Cheap"], right: ["Untested"] },
+  { title: "Sales", bullets: ["Up"], chart, notes: "Pause" },
+  { title: "Firms", table: [["Name"], ["Alpha"]] },
+];
 
-  expect(await proved(user, "create_pptx", { path: "a.pptx", slides, colors_from: "ours.potx" })).toContain(
-    "not its layouts",
-  );
-  expect(partOf(user, "a.pptx", theme)).toContain('<a:accent1><a:srgbClr val="AA0011"/>');
-  const drawn = Object.keys(partsOf(user, "a.pptx")).find((name) => /charts\/chart\d+\.xml$/.test(name));
-  expect(partOf(user, "a.pptx", drawn)).toContain('<a:schemeClr val="accent1"');
+/** Parts that a relationship names and the package lacks, or that have no content type. Either makes Office ask for repair. */
+function looseEnds(user, name) {
+  const file = openPackage(readFileSync(user.path(name)), name);
+  const types = file.text("[Content_Types].xml");
+  const parts = file.entries.map(({ name }) => name);
+  const targets = parts.flatMap((part) => file.relationships(part)).filter(({ external }) => !external);
+  return [
+    ...targets.map(({ target }) => target).filter((target) => !file.has(target)),
+    ...parts.filter((part) => /^ppt\/.*\.xml$/.test(part) && !types.includes(`"/${part}"`)),
+    ...Array.from(types.matchAll(/PartName="\/(.*?)"/g), ([, part]) => part).filter((part) => !file.has(part)),
+  ];
+}
+
+const TEMPLATES = join(import.meta.dirname, "../../../shared/cases/files");
+
+test
+  .skipIf(!existsSync(TEMPLATES) || !Bun.which("soffice"))
+  .each(["nested-bullets", "notes-and-table", "table-chart-groups"])(
+  "a deck is laid out in the template %s from ../shared, and takes none of its slides",
+  async (name) => {
+    const user = newUser();
+    user.write("ours.potx", readFileSync(join(TEMPLATES, `${name}.pptx`)));
+    await proved(user, "create_pptx", { path: "d.pptx", slides: IN_TEMPLATE, template: "ours.potx" });
+    expect(looseEnds(user, "d.pptx")).toEqual([]);
+
+    const [theirs, made] = ["ours.potx", "d.pptx"].map((file) => openPackage(readFileSync(user.path(file)), file));
+    const layouts = (file) =>
+      file
+        .related(file.main, "slideMaster")
+        .flatMap((master) => file.related(master, "slideLayout"))
+        .map(file.text);
+    expect(layouts(made)).toEqual(layouts(theirs));
+    const [cover] = made.related(made.main, "slide");
+    expect(made.text(cover)).toContain('<p:ph type="ctrTitle"/>');
+    expect(made.text(made.related(cover, "slideLayout")[0])).toContain('type="title"');
+    const whole = made.entries.map(({ name }) => made.text(name)).join();
+    for (const slide of theirs.related(theirs.main, "slide")) expect(whole).not.toContain(theirs.text(slide));
+
+    const pages = await wordBoxes(user, await printed(user, "d.pptx"));
+    expect(pages.flat().filter(({ text }) => /^Point\d+$/.test(text))).toHaveLength(30);
+    for (const words of pages.filter((words) => words.some(({ text }) => text === "Findings"))) {
+      const top = (word) => words.find(({ text }) => text === word).top;
+      const body = words.filter(({ text }) => /^(Point|wide)/.test(text));
+      expect(body.filter((word) => word.top < top("From") || word.bottom > top("Source:"))).toEqual([]);
+    }
+  },
+);
+
+test("a template's logo comes along, and its slides' words and pictures do not", async () => {
+  const user = newUser();
+  const ours = new PptxGenJS();
+  const data = `image/png;base64,${Buffer.from(PICTURE).toString("base64")}`;
+  const place = (type, y, h) => ({ placeholder: { options: { name: type, type, x: 1, y, w: 8, h } } });
+  const logo = { image: { data, x: 0, y: 0, w: 1, h: 1 } };
+  ours.defineSlideMaster({ title: "House", objects: [logo, place("title", 0.2, 1), place("body", 1.4, 4)] });
+  ours
+    .addSlide({ masterName: "House" })
+    .addText("Confidential", { placeholder: "body" })
+    .addImage({ data })
+    .addNotes("Confidential");
+  user.write("ours.pptx", await ours.write({ outputType: "nodebuffer" }));
+
+  await proved(user, "create_pptx", { path: "d.pptx", slides: IN_TEMPLATE, template: "ours.pptx" });
+  expect(looseEnds(user, "d.pptx")).toEqual([]);
+  const parts = Object.entries(partsOf(user, "d.pptx"));
+  expect(parts.filter(([name]) => name.endsWith(".png"))).toHaveLength(1);
+  expect(parts.filter(([, bytes]) => Buffer.from(bytes).includes("Confidential"))).toEqual([]);
+});
+
+test("a file that is no usable template is refused with the cause", async () => {
+  const user = newUser();
+  await proved(user, "create_docx", { path: "a.docx", markdown: "Words" });
+  user.write("blank.pptx", await new PptxGenJS().write({ outputType: "nodebuffer" }));
+  const using = (template) => refused(user, "create_pptx", { path: "d.pptx", slides: IN_TEMPLATE, template });
+  expect(await using("a.docx")).toContain("is not a presentation");
+  expect(await using("blank.pptx")).toContain("has no layout with a title");
 });

@@ -41,8 +41,8 @@ export function planProse(
   });
 }
 
-export function planSlides({ path: name, slides, colors_from }: DeckInput, scope: Scope): Plan {
-  const model = colors_from && existingPath(colors_from, scope);
+export function planSlides({ path: name, slides, template }: DeckInput, scope: Scope): Plan {
+  const model = template && existingPath(template, scope);
   const path = targetPath(name, ".pptx", scope);
   const pictures = findPictures(
     slides.flatMap(({ image }) => image ?? []),
@@ -53,7 +53,7 @@ export function planSlides({ path: name, slides, colors_from }: DeckInput, scope
     reads: [...pictures.values(), ...(model ? [model] : [])],
     preview: slides.map(({ title }) => title).join("\n"),
     async make({ signal }) {
-      const input = { slides, pictures, model: model ? await given(model) : undefined };
+      const input = { slides, pictures, template: model ? await given(model) : undefined };
       const draft = await runJob(scope.host, "createPptx", input, signal);
       return { ...draft, notes: [...(draft.notes ?? []), ...unreadSources(slides, scope)] };
     },

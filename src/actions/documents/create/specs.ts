@@ -108,6 +108,6 @@ export type SlideInput = z.infer<typeof SlideInput>;
 export const DeckInput = z.strictObject({
   path: Path,
   slides: z.array(SlideInput).min(1).max(500),
-  colors_from: Path.optional().describe("The user's template or deck. Only its theme colours are taken"),
+  template: Path.optional().describe("The user's .potx or .pptx, whose layouts, fonts and logos are used"),
 });
 export type DeckInput = z.infer<typeof DeckInput>;

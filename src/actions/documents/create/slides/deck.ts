@@ -10,10 +10,12 @@ import { loadPictures, type PicturePaths, type Pictures } from "../pictures.ts";
 import type { SlideInput } from "../specs.ts";
 import { addChart, addPicture, addTable, toText } from "./figures.ts";
 import { BULLET_INDENT, type Bullet, fitBullets, fitTable, fitText, gapAt, sizeAt } from "./fit.ts";
-import { BOX, colorsOf, defineLayouts, inches, type Layout, recolor, SIZE } from "./theme.ts";
+import { templateLook } from "./template.ts";
+import { type BOX, inches, type Layout, type Look, ownLook } from "./theme.ts";
 
 interface Deck {
   deck: PptxGenJS;
+  look: Look;
   faces: Faces;
   pictures: Pictures;
   texts: string[];
@@ -22,29 +24,29 @@ interface Deck {
 interface Request {
   slides: SlideInput[];
   pictures: PicturePaths;
-  /** A presentation to take the colours of. */
-  model?: Given;
+  template?: Given;
 }
 
-export async function createPptx({ slides, pictures, model }: Request): Promise<Draft> {
-  const colors = model ? colorsOf(model) : new Map<string, string>();
+export async function createPptx({ slides, pictures, template }: Request): Promise<Draft> {
+  const look = template ? templateLook(template, slides) : ownLook;
   const deck = new PptxGenJS();
   Object.assign(deck, { title: slides[0]?.title, author: "Mori", company: "", subject: "" });
-  defineLayouts(deck);
-  const making: Deck = { deck, faces: openFaces([]), pictures: await loadPictures(pictures), texts: [] };
-  const notes = model ? [`It has the colours of ${model.name}, but not its layouts, fonts or logos.`] : [];
+  look.define(deck);
+  const making: Deck = { deck, look, faces: openFaces([]), pictures: await loadPictures(pictures), texts: [] };
+  const notes: string[] = [];
   let total = 0;
   slides.forEach((slide, i) => {
     const pages = addSlides(slide, i === 0, making);
     if (pages > 1) notes.push(`"${slide.title}" did not fit on one slide, and runs over ${pages}.`);
     total += pages;
   });
-  const bytes = finish((await deck.write({ outputType: "uint8array" })) as Uint8Array, colors);
+  const written = (await deck.write({ outputType: "uint8array" })) as Uint8Array;
+  const bytes = look.apply(openPackage(mended(written), "The presentation"));
   return { bytes, about: count(total, "slide"), texts: making.texts, notes };
 }
 
 /** Returns how many slides the content took. */
-function addSlides(given: SlideInput, first: boolean, { deck, faces, pictures, texts }: Deck): number {
+function addSlides(given: SlideInput, first: boolean, { deck, look, faces, pictures, texts }: Deck): number {
   const { title, subtitle, chart, image, notes, sources = [] } = given;
   const columns = [given.bullets ?? [], given.right ?? []].filter(({ length }) => length > 0).map(toBullets);
   const table = given.table && tableOf(given.table);
@@ -57,32 +59,34 @@ function addSlides(given: SlideInput, first: boolean, { deck, faces, pictures, t
   const layouts: Layout[] =
     figures > 0 ? ["Title Only", "Text and Figure"] : [first ? "Title" : "Section", "Title and Content", "Two Columns"];
   const opening = figures + columns.length === 0;
-  const box = columns.length > 0 ? BOX.beside : BOX.body;
+  const layout = layouts[columns.length] as Layout;
+  const { box: boxes, size: sizes } = look.frame(layout);
+  const box = columns.length > 0 ? boxes.beside : boxes.figure;
   const lists = columns.map((bullets, i) => ({
-    ...fitBullets(bullets, BOX[holders[i] ?? "body"], faces),
+    ...fitBullets(bullets, boxes[holders[i] ?? "body"], sizes.body, faces),
     placeholder: holders[i],
   }));
   const size = Math.min(...lists.map((list) => list.size));
-  const grid = table && fitTable(table, box, faces);
+  const grid = table && fitTable(table, box, sizes.table, faces);
   const pages = largest([1, grid?.pages.length ?? 0, ...lists.map((list) => list.pages.length)]);
   const written = [...columns.flat().map(({ runs }) => runs), ...(table?.rows.flat() ?? [])];
   texts.push(...written.map(plain), plain(parseInline(`${title} ${subtitle ?? ""}`)), notes ?? "");
 
   for (let page = 0; page < pages; page++) {
-    const slide = deck.addSlide({ masterName: layouts[columns.length] });
+    const slide = deck.addSlide({ masterName: layout });
     const put = (runs: Run[], where: keyof typeof BOX, largest: number, options: PptxGenJS.TextPropsOptions): void => {
-      const fontSize = fitText(runs, BOX[where], largest, faces, options.placeholder === "title");
+      const fontSize = fitText(runs, boxes[where], largest, faces, options.placeholder === "title");
       const placed = options.placeholder
         ? {}
-        : { ...inches(BOX[where]), margin: 0, color: COLOR.muted, isTextBox: true };
+        : { ...inches(boxes[where]), margin: 0, color: COLOR.muted, isTextBox: true };
       slide.addText(toText(runs, { fontSize }), { ...placed, ...options });
     };
     const heading = parseInline(pages > 1 ? `${title} (${page + 1}/${pages})` : title);
-    put(heading, opening ? "bigTitle" : "title", opening ? (first ? SIZE.cover : SIZE.section) : SIZE.title, {
+    put(heading, opening ? "bigTitle" : "title", opening ? (first ? sizes.cover : sizes.section) : sizes.title, {
       placeholder: "title",
     });
-    if (subtitle && opening) put(parseInline(subtitle), "bigSubtitle", SIZE.subtitle, { placeholder: "subtitle" });
-    else if (subtitle) put(parseInline(subtitle), "lead", SIZE.lead, { valign: "middle" });
+    if (subtitle && opening) put(parseInline(subtitle), "bigSubtitle", sizes.subtitle, { placeholder: "bigSubtitle" });
+    else if (subtitle) put(parseInline(subtitle), "lead", sizes.lead, { valign: "middle" });
     for (const { pages, placeholder } of lists) {
       const bullets = pages[page];
       if (bullets)
@@ -92,10 +96,10 @@ function addSlides(given: SlideInput, first: boolean, { deck, faces, pictures, t
         );
     }
     if (grid) addTable(slide, grid, page, table.align, box);
-    if (chart) addChart(slide, chart, box);
+    if (chart) addChart(slide, chart, box, sizes.chart);
     if (image) addPicture(slide, pictures(image), title, box);
     if (sources.length > 0)
-      put(parseInline(`Source${sources.length > 1 ? "s" : ""}: ${sources.join(" · ")}`), "sources", SIZE.sources, {
+      put(parseInline(`Source${sources.length > 1 ? "s" : ""}: ${sources.join(" · ")}`), "sources", sizes.sources, {
         valign: "bottom",
       });
     if (notes && page === 0) slide.addNotes(notes);
@@ -126,15 +130,14 @@ function toParagraph({ runs, level, number }: Bullet, size: number): PptxGenJS.T
   return pieces;
 }
 
-/** Sets the theme's colours, and mends what the library writes against the standard. */
-function finish(bytes: Uint8Array, colors: Map<string, string>): Uint8Array {
+/** Mends what the library writes against the standard. */
+function mended(bytes: Uint8Array): Uint8Array {
   const file = openPackage(bytes, "The presentation");
   const parts: Parts = new Map();
   const mend = (names: RegExp, change: (xml: string) => string | null): void => {
     for (const { name } of file.entries)
       if (names.test(name)) parts.set(name, change(parts.get(name) ?? file.text(name)));
   };
-  mend(/theme\d+\.xml$/, (xml) => recolor(xml, colors));
   mend(/\/$/, () => null);
   // It lists a master for each slide, though there is only one.
   mend(/Content_Types/, (xml) =>

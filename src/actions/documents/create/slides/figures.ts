@@ -1,15 +1,16 @@
 import type PptxGenJS from "pptxgenjs";
 import { Failure } from "../../../../host/failure.ts";
 import { toFormat } from "../cells.ts";
-import { COLOR, OFFICE_FONT, sum } from "../design.ts";
+import { COLOR, sum } from "../design.ts";
 import type { Align, Run } from "../markdown.ts";
 import { fitted, type Picture } from "../pictures.ts";
 import type { SlideInput } from "../specs.ts";
 import { CELL_MARGIN, type FittedTable } from "./fit.ts";
-import { ACCENTS, type Box, INK, inches, SIZE } from "./theme.ts";
+import { ACCENTS, type Box, INK, inches } from "./theme.ts";
 
 /** More values than this cannot each carry a label. */
 const MOST_LABELS = 16;
+const THEME_FONT = "+mn-lt";
 
 export function toText(runs: Run[], shared: PptxGenJS.TextPropsOptions = {}): PptxGenJS.TextProps[] {
   return (runs.length > 0 ? runs : [{ text: " " }]).flatMap(({ text, bold, italic, strike, code, link }: Run) =>
@@ -68,6 +69,7 @@ export function addChart(
   slide: PptxGenJS.Slide,
   { type, series, stacked, ...chart }: NonNullable<SlideInput["chart"]>,
   box: Box,
+  size: number,
 ): void {
   const labels = chart.labels.map(String);
   const uneven = series.find(({ values }) => values.length !== labels.length);
@@ -82,8 +84,8 @@ export function addChart(
   const decimals = series.some(({ values }) => values.some((value) => value !== null && !Number.isInteger(value)));
   const format = toFormat(chart.format) ?? (decimals ? "General" : "#,##0");
   const fonts = ["catAxisLabel", "valAxisLabel", "legend", "dataLabel", "title"].flatMap((part) => [
-    [`${part}FontFace`, OFFICE_FONT],
-    [`${part}FontSize`, SIZE.chart],
+    [`${part}FontFace`, THEME_FONT],
+    [`${part}FontSize`, size],
     [`${part}Color`, COLOR.muted],
   ]);
   // The library leaves a zero out of the chart's workbook, unless it is text.

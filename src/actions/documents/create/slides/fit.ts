@@ -4,10 +4,11 @@ import { largest, shareWidth, sum } from "../design.ts";
 import { plain, type Run, type Table } from "../markdown.ts";
 import type { Faces } from "../pdf/faces.ts";
 import { type Measured, measure } from "../pdf/lines.ts";
-import { type Box, SIZE } from "./theme.ts";
+import type { Box } from "./theme.ts";
 
 const LEADING = 1.2;
-const SMALLEST = { body: 16, table: 12 };
+/** How far type may shrink before its text goes on to another slide. */
+const SMALLEST = { body: 16 / 22, table: 12 / 18 };
 export const BULLET_INDENT = 20;
 export const CELL_MARGIN = { x: 9, y: 6 };
 
@@ -48,30 +49,30 @@ function heightOf(text: Measured, width: number, size: number): number {
   return text.wrap(width).length * size * LEADING;
 }
 
-/** The largest size, down to two thirds of `size`, at which the text fits the box. */
+/** The largest size, down to two thirds of `size` or to 20 points, at which the text fits the box. */
 export function fitText(runs: Run[], box: Box, size: number, faces: Faces, bold = false): number {
-  for (let tried = size; tried >= Math.max(8, size * 0.66); tried--) {
+  for (let tried = size; tried >= Math.max(6, Math.min(20, size * 0.66)); tried--) {
     if (heightOf(gauge(runs, tried, faces, bold), box.w, tried) <= box.h) return tried;
   }
   throw tooLong(runs);
 }
 
-export function fitBullets(bullets: Bullet[], box: Box, faces: Faces): FittedBullets {
-  for (let size = SIZE.body; ; size--) {
+export function fitBullets(bullets: Bullet[], box: Box, most: number, faces: Faces): FittedBullets {
+  for (let size = most; ; size--) {
     const heights = bullets.map(({ runs, level }) => {
       const own = sizeAt(size, level);
       return gapAt(size, level) + heightOf(gauge(runs, own, faces), box.w - (BULLET_INDENT + 8) * (level + 1), own);
     });
-    if (sum(heights) > box.h && size > SMALLEST.body) continue;
+    if (sum(heights) > box.h && size > Math.round(most * SMALLEST.body)) continue;
     const long = bullets[heights.findIndex((height) => height > box.h)];
     if (long) throw tooLong(long.runs);
     return { size, pages: spread(bullets, heights, box.h) };
   }
 }
 
-export function fitTable({ rows }: Table, box: Box, faces: Faces): FittedTable {
+export function fitTable({ rows }: Table, box: Box, most: number, faces: Faces): FittedTable {
   const padding = 2 * CELL_MARGIN.x;
-  for (let size = SIZE.table; ; size--) {
+  for (let size = most; ; size--) {
     const cells = rows.map((row, i) => row.map((cell) => gauge(cell, size, faces, i === 0)));
     const widths = shareWidth(cells, box.w, padding);
     const room = (i: number): number => (widths[i] ?? 0) - padding;
@@ -79,7 +80,7 @@ export function fitTable({ rows }: Table, box: Box, faces: Faces): FittedTable {
       (row) => 2 * CELL_MARGIN.y + largest(row.map((cell, i) => heightOf(cell, room(i), size))),
     );
     const cramped = cells.some((row) => row.some(({ least }, i) => Math.min(least, 120) > room(i)));
-    if ((cramped || sum(heights) > box.h) && size > SMALLEST.table) continue;
+    if ((cramped || sum(heights) > box.h) && size > Math.round(most * SMALLEST.table)) continue;
     if (cramped)
       throw new Failure(
         `The table that begins "${plain(rows[0]?.[0] ?? [])}" is too wide for its slide. Split its columns.`,

@@ -1,8 +1,6 @@
 import type PptxGenJS from "pptxgenjs";
-import { Failure } from "../../../../host/failure.ts";
-import type { Given } from "../../draft.ts";
-import { openPackage } from "../../office/package.ts";
-import { child } from "../../office/xml.ts";
+import { repack } from "../../edit/pack.ts";
+import type { OfficePackage } from "../../office/package.ts";
 import { COLOR, OFFICE_FONT, SERIES } from "../design.ts";
 
 /** In points, on a slide of 960 by 540. */
@@ -20,6 +18,7 @@ export const BOX = {
   left: { x: 54, y: 136, w: 410, h: 350 },
   right: { x: 496, y: 136, w: 410, h: 350 },
   aside: { x: 54, y: 136, w: 320, h: 350 },
+  figure: { x: 54, y: 136, w: 852, h: 350 },
   beside: { x: 400, y: 136, w: 506, h: 350 },
   sources: { x: 54, y: 492, w: 790, h: 34 },
   bigTitle: { x: 84, y: 110, w: 792, h: 170 },
@@ -52,11 +51,29 @@ export const ACCENTS = SERIES.map((_, i) => `accent${i + 1}`);
 
 export type Layout = "Title" | "Section" | "Title and Content" | "Two Columns" | "Text and Figure" | "Title Only";
 
+/** Mori's own design, or the user's template. */
+export interface Look {
+  /** The room that each part of such a slide has, and its largest type. */
+  frame(layout: Layout): { box: typeof BOX; size: typeof SIZE };
+  define(deck: PptxGenJS): void;
+  /** Finishes what the library wrote. */
+  apply(deck: OfficePackage): Uint8Array;
+}
+
+export const ownLook: Look = {
+  frame: () => ({ box: BOX, size: SIZE }),
+  define: defineLayouts,
+  apply(deck) {
+    const themes = deck.related(deck.main, "theme");
+    return repack(deck, new Map(themes.map((part) => [part, recolor(deck.text(part))])));
+  },
+};
+
 export function inches({ x, y, w, h }: Box): Box {
   return { x: x / 72, y: y / 72, w: w / 72, h: h / 72 };
 }
 
-export function defineLayouts(deck: PptxGenJS): void {
+function defineLayouts(deck: PptxGenJS): void {
   deck.layout = "LAYOUT_WIDE";
   deck.theme = { headFontFace: OFFICE_FONT, bodyFontFace: OFFICE_FONT };
   const holder = (name: string, box: Box, fontSize: number, color: string, valign: "top" | "bottom" = "top") => ({
@@ -83,7 +100,7 @@ export function defineLayouts(deck: PptxGenJS): void {
       objects: [
         bar({ x: 84, y: 294, w: 72, h: 4 }, INK.highlight),
         holder("title", BOX.bigTitle, size, ink, "bottom"),
-        holder("subtitle", BOX.bigSubtitle, SIZE.subtitle, ink),
+        holder("bigSubtitle", BOX.bigSubtitle, SIZE.subtitle, ink),
       ],
     });
   const content = (title: Layout, ...boxes: (keyof typeof BOX)[]): void =>
@@ -110,8 +127,8 @@ export function defineLayouts(deck: PptxGenJS): void {
   content("Title Only");
 }
 
-/** The library has no setting for the theme's colours. `own` are taken before Mori's. */
-export function recolor(theme: string, own: Map<string, string>): string {
+/** The library has no setting for the theme's colours. */
+function recolor(theme: string): string {
   const accents = SERIES.map((color, i) => [ACCENTS[i], color]);
   const colors = [
     ["dk1", COLOR.ink],
@@ -122,21 +139,6 @@ export function recolor(theme: string, own: Map<string, string>): string {
     ["hlink", COLOR.link],
     ["folHlink", COLOR.muted],
   ];
-  const scheme = colors
-    .map(([name = "", color]) => `<a:${name}><a:srgbClr val="${own.get(name) ?? color}"/></a:${name}>`)
-    .join("");
+  const scheme = colors.map(([name, color]) => `<a:${name}><a:srgbClr val="${color}"/></a:${name}>`).join("");
   return theme.replace(/<a:clrScheme.*<\/a:clrScheme>/s, `<a:clrScheme name="Mori">${scheme}</a:clrScheme>`);
-}
-
-/** The theme colours of the user's own presentation, by their names. */
-export function colorsOf({ bytes, name }: Given): Map<string, string> {
-  const file = openPackage(bytes, name);
-  const [theme] = file.related(file.main, "slideMaster").flatMap((master) => file.related(master, "theme"));
-  const scheme = theme && child(file.xml(theme), "themeElements", "clrScheme");
-  if (!scheme) throw new Failure(`${name} is not a presentation with a theme. Give a .pptx or .potx file.`);
-  const colors = scheme.children.map(({ name, children: [color] }) => {
-    const { lastClr, val = "" } = color?.attributes ?? {};
-    return [name, lastClr ?? val] as const;
-  });
-  return new Map(colors.filter(([, hex]) => /^[\da-f]{6}$/i.test(hex)));
 }
