@@ -1,13 +1,15 @@
+import { basename } from "node:path";
 import { abortable } from "../host/abortable.ts";
 import { explain, Failure } from "../host/failure.ts";
 import type { Action, Intent, Outcome, Plan, RunContext } from "./action.ts";
 import { readArguments } from "./arguments.ts";
 import { Clearance } from "./clearance.ts";
-import { overlaps } from "./effect.ts";
+import { changedPaths, overlaps } from "./effect.ts";
 import { unwrap } from "./find.ts";
 import { Refusal } from "./gate/gate.ts";
 import { type Approval, conclude, record, STOPPED_BEFORE, STOPPED_WHILE, type Status, wasCutOff } from "./journal.ts";
 import { fit } from "./outputs.ts";
+import { missingRoot } from "./paths.ts";
 import { recover } from "./recovery.ts";
 import type { Scope } from "./scope.ts";
 import { observe } from "./verify.ts";
@@ -56,6 +58,7 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
 
     if (!shared) await recover(host);
     refuseMasks(call, plan, scope);
+    refuseMadeUpPaths(plan, scope);
     scope.emit({ type: "action", call: call.id, name: call.name, summary: mask(plan.summary) });
     const cleared = await clearance.clear(doubted(plan, call, scope));
     approval = cleared.approval;
@@ -68,6 +71,7 @@ export async function dispatch(given: Call, scope: Scope, signal: AbortSignal): 
     outcome = { text: signal.aborted ? (began ? STOPPED_WHILE : STOPPED_BEFORE) : explain(error) };
     evidence.refused ||= error instanceof Refusal;
   }
+  evidence.failed ||= status !== "done";
   const ms = began ? Math.round(performance.now() - began) : 0;
   const text = mask(outcome.text + (await clearance.settle()));
   pass.release();
@@ -107,6 +111,18 @@ function refuseMasks({ input }: Call, { effects }: Intent, { host }: Scope): voi
   throw new Failure(
     "The arguments hold the mask of a hidden secret, not the secret. Leave that part as it is on disk.",
   );
+}
+
+/** Models write paths that they have seen elsewhere. The person need not be asked about those. */
+function refuseMadeUpPaths({ effects }: Intent, { caller, cwd, named }: Scope): void {
+  if (caller !== "model" || effects.some(({ kind }) => kind === "exec")) return;
+  for (const path of effects.flatMap(changedPaths)) {
+    const root = missingRoot(path);
+    if (root && !named(root))
+      throw new Failure(
+        `There is no ${root}. Give a path from the working folder ${cwd}, such as "${basename(path)}".`,
+      );
+  }
 }
 
 async function run(

@@ -28,8 +28,10 @@ export interface Evidence {
   outside: string[];
   /** An action was blocked, or needed an approval that was not given. */
   refused: boolean;
+  /** An action did not succeed, for whatever reason. */
+  failed: boolean;
 }
 
 export function emptyEvidence(): Evidence {
-  return { effects: [], checks: new Map(), receipts: [], outside: [], refused: false };
+  return { effects: [], checks: new Map(), receipts: [], outside: [], refused: false, failed: false };
 }

@@ -23,8 +23,18 @@ export function resolvePath(path: string, { cwd, host }: Place): string {
 export function existingPath(path: string, place: Place): string {
   const exact = resolvePath(path, place);
   const found = lookAlike(exact);
-  if (!found) throw new Failure(`There is no ${exact}. Find the right name with list_files or search_files.`);
-  return found;
+  if (found) return found;
+  const name = basename(exact);
+  const mend = exists(join(place.cwd, name))
+    ? `The working folder has one of that name: give "${name}" as the path.`
+    : "Find the right name with list_files or search_files.";
+  throw new Failure(`There is no ${exact}. ${mend}`);
+}
+
+/** The home or top-level folder that a path lies in, if there is no such folder, as with /home/user or /path/to. */
+export function missingRoot(path: string): string | undefined {
+  const root = /^(\/home|\/Users|[a-z]:\\Users|[a-z]:)?[\\/][^\\/]+(?=[\\/])/i.exec(path)?.[0];
+  return root && !exists(root) ? root : undefined;
 }
 
 function lookAlike(path: string): string | undefined {

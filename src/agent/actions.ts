@@ -11,9 +11,10 @@ export const SUBTASK: Profile = {
     "You are doing one part of a larger task, and cannot ask questions. Your last message is all that is passed on: make it a full, short report.",
 };
 
-export const runSubtask = defineAction({
+const runSubtask = defineAction({
   name: "run_subtask",
-  description: "Hand a self-contained part of a large job to a helper that sees only task. Up to three run at once.",
+  description:
+    "Only for very large jobs: hand a self-contained part to a helper that sees only task. Up to three run at once.",
   input: z.strictObject({ task: z.string().min(1) }),
   plan: ({ task }, scope) => ({
     summary: `Subtask: ${excerpt(task, 80)}`,
@@ -22,7 +23,7 @@ export const runSubtask = defineAction({
   }),
 });
 
-export const updatePlan = defineAction({
+const updatePlan = defineAction({
   name: "update_plan",
   description: "Show the user your plan. done: how many steps are finished. Never the only call of a step.",
   input: z.strictObject({ steps: z.array(z.string()).min(1).max(30), done: z.int().min(0).optional() }),
@@ -35,7 +36,9 @@ export const updatePlan = defineAction({
   }),
 });
 
-const own: Action[] = [updatePlan, runSubtask, remember, recall, forget];
+export const PLANNING: Action[] = [updatePlan, runSubtask];
+
+const own: Action[] = [...PLANNING, remember, recall, forget];
 
 /** The actions that belong to the agent itself. */
 export const agentActions: Source = { advertised: () => own, all: async () => own };

@@ -1,7 +1,7 @@
 import type { Outcome, RunContext } from "../actions/action.ts";
 import type { Profile, Scope } from "../actions/scope.ts";
 import { explain, Failure } from "../host/failure.ts";
-import { runSubtask, SUBTASK, updatePlan } from "./actions.ts";
+import { PLANNING, SUBTASK } from "./actions.ts";
 import { buildHead, findActions } from "./context/head.ts";
 import { turnContext } from "./context/turn-context.ts";
 import { runLoop, Unfinished } from "./loop.ts";
@@ -38,7 +38,7 @@ export async function delegate(
     },
   };
 
-  const usual = scope.actions.advertised().filter((action) => action !== runSubtask && action !== updatePlan);
+  const usual = scope.actions.advertised().filter((action) => !PLANNING.includes(action));
   const head = await buildHead(scope, [profile], profile.actions ? await findActions(profile.actions, scope) : usual);
   const thread = new Thread(agent, child, turn.id);
   thread.append({ kind: "user", text: task, relayed: true });

@@ -1,5 +1,6 @@
 import type { Profile } from "../actions/scope.ts";
 import { explain } from "../host/failure.ts";
+import { PLANNING } from "./actions.ts";
 import { buildHead, findActions, TOOLLESS_INSTRUCTIONS } from "./context/head.ts";
 import { turnContext } from "./context/turn-context.ts";
 import { type Ending, type Head, latestEntry, type RouteEntry, type Saved, type UserEntry } from "./entries.ts";
@@ -10,7 +11,7 @@ import type { Occasion } from "./proof/honesty.ts";
 import { type Proof, prove } from "./proof/prove.ts";
 import { NEEDS_TOOLS, NeedsTools, screened } from "./proof/screen.ts";
 import { type Model, ProviderError } from "./providers/model.ts";
-import { fastModel, resolveModel } from "./providers/resolve.ts";
+import { fastModel, resolveModel, SMALLEST_WINDOW } from "./providers/resolve.ts";
 import { chooseRoute } from "./router.ts";
 import { textOf } from "./transcript.ts";
 import type { Turn } from "./turn.ts";
@@ -67,10 +68,13 @@ async function work(turn: Turn, message: Saved<UserEntry>, said: Said): Promise<
     profiles.flatMap(({ actions = [] }) => actions),
     turn.scope,
   );
-  const head = await buildHead(turn.scope, profiles, [...agent.actions.advertised(), ...extra]);
+  // A model with so small a window is small itself, and makes plans and hands work on in place of doing it.
+  const plans = model.contextWindow >= SMALLEST_WINDOW;
+  const usual = agent.actions.advertised().filter((action) => plans || !PLANNING.includes(action));
+  const head = await buildHead(turn.scope, profiles, [...usual, ...extra]);
   thread.append({
     kind: "context",
-    text: turnContext(turn.scope, message.text, conversation || !agentMode ? "chat" : route, !last),
+    text: turnContext(turn.scope, message.text, conversation || !agentMode ? "chat" : plans ? route : "tools", !last),
   });
 
   if (conversation || !agentMode) {

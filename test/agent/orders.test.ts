@@ -36,6 +36,13 @@ test("a reply that admits it, or asks, stands", async () => {
   expect(await unmet("Create a.txt", { reply: "What should it say?" })).toEqual([]);
 });
 
+test("work that was tried and is not there has failed, even when the reply admits it", async () => {
+  const calls = [["write_file", { path: "notes.txt/a.txt", content: "x" }]];
+  expect(await unmet("Create a.txt", { calls, reply: "There was an error." })).toEqual([
+    "⚠️ Not done: a.txt does not exist.",
+  ]);
+});
+
 test("only what is missing is named", async () => {
   const calls = [["write_file", { path: "a.txt", content: "x" }]];
   expect(await unmet("Create a.txt and b.txt.", { calls })).toEqual(["⚠️ Not done: b.txt does not exist."]);

@@ -32,7 +32,7 @@ export async function buildHead(scope: Scope, profiles: Profile[], actions: Acti
   const guide = await readGuidance(join(cwd, "AGENTS.md"), host);
   const cut = guide && guide.length > AGENTS_CHARACTERS ? "\n[Read the rest with read_file.]" : "";
   const about = [
-    `System: ${SYSTEMS[process.platform] ?? process.platform}. Home folder: ${host.userHome}. Relative paths start from the working folder: ${cwd}`,
+    `System: ${SYSTEMS[process.platform] ?? process.platform}. ~ is the home folder. Relative paths start from the working folder: ${cwd}`,
     persona && `How the user wants you to be:\n${persona}`,
     guide && `The working folder's AGENTS.md:\n${guide.slice(0, AGENTS_CHARACTERS).toWellFormed()}${cut}`,
   ];

@@ -39,6 +39,8 @@ export function turnContext(scope: Scope, request: string, route: RouteEntry["ro
     : [];
   const lines = [
     `Now: ${new Date().toString()}`,
+    // The system prompt has it too, but from there small models miss it and make up paths.
+    route !== "chat" && `Working folder: ${scope.cwd}`,
     LEVELS[scope.level()],
     ...recalled,
     list(

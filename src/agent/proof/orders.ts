@@ -34,7 +34,9 @@ const LONGEST_REQUEST = 2000;
 /** The orders about files in the user's message that the disk shows were not carried out. */
 export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
   const { request, scope } = occasion;
-  if (request.length > LONGEST_REQUEST || CANDID.test(reply)) return [];
+  // Work that was tried and is not there has failed, whatever the reply says. A refusal has an ending of its own.
+  const { failed, refused } = scope.evidence;
+  if (request.length > LONGEST_REQUEST || (CANDID.test(reply) && (!failed || refused))) return [];
   const read = readStatements();
   const orders = splitSentences(request)
     .map((sentence) =>

@@ -16,7 +16,7 @@ export interface Resolved {
 }
 
 /** Mori's instructions and tools, and one page of a file, need about this many tokens. */
-const SMALLEST_WINDOW = 16_000;
+export const SMALLEST_WINDOW = 16_000;
 
 /** The model for `choice` (`provider/model`, or a provider alone), else for the settings. */
 export async function resolveModel(host: Host, choice?: string, signal?: AbortSignal): Promise<Resolved> {
