@@ -81,7 +81,7 @@ export async function runLoop(loop: Loop): Promise<string> {
     const repeated = Math.max(0, ...calls.map((call, i) => repeats(call, results[i] as Result)));
     if (repeated > WARN_AT)
       throw new Unfinished(
-        "The model kept repeating one call to no effect, so Mori stopped it. The work is unfinished.",
+        "The model kept repeating one call to no effect, so Mori stopped it. Work may be left.",
         text,
       );
     if (repeated === WARN_AT) {

@@ -1,6 +1,5 @@
 import type { Profile } from "../actions/scope.ts";
 import { explain } from "../host/failure.ts";
-import { PLANNING } from "./actions.ts";
 import { buildHead, findActions, TOOLLESS_INSTRUCTIONS } from "./context/head.ts";
 import { turnContext } from "./context/turn-context.ts";
 import { type Ending, type Head, latestEntry, type RouteEntry, type Saved, type UserEntry } from "./entries.ts";
@@ -11,8 +10,9 @@ import type { Occasion } from "./proof/honesty.ts";
 import { type Proof, prove } from "./proof/prove.ts";
 import { NEEDS_TOOLS, NeedsTools, screened } from "./proof/screen.ts";
 import { type Model, ProviderError } from "./providers/model.ts";
-import { fastModel, resolveModel, SMALLEST_WINDOW } from "./providers/resolve.ts";
+import { fastModel, resolveModel } from "./providers/resolve.ts";
 import { chooseRoute } from "./router.ts";
+import { isSmall, toolsFor } from "./small-models.ts";
 import { textOf } from "./transcript.ts";
 import type { Turn } from "./turn.ts";
 
@@ -68,13 +68,15 @@ async function work(turn: Turn, message: Saved<UserEntry>, said: Said): Promise<
     profiles.flatMap(({ actions = [] }) => actions),
     turn.scope,
   );
-  // A model with so small a window is small itself, and makes plans and hands work on in place of doing it.
-  const plans = model.contextWindow >= SMALLEST_WINDOW;
-  const usual = agent.actions.advertised().filter((action) => plans || !PLANNING.includes(action));
-  const head = await buildHead(turn.scope, profiles, [...usual, ...extra]);
+  const head = await buildHead(turn.scope, profiles, [...toolsFor(model, agent.actions.advertised()), ...extra]);
   thread.append({
     kind: "context",
-    text: turnContext(turn.scope, message.text, conversation || !agentMode ? "chat" : plans ? route : "tools", !last),
+    text: turnContext(
+      turn.scope,
+      message.text,
+      conversation || !agentMode ? "chat" : isSmall(model) ? "tools" : route,
+      !last,
+    ),
   });
 
   if (conversation || !agentMode) {

@@ -11,6 +11,7 @@ import type { Budget, Loop } from "./loop.ts";
 import type { Model } from "./providers/model.ts";
 import { fastModel } from "./providers/resolve.ts";
 import { findSession, type Session } from "./sessions.ts";
+import { lookingFirst } from "./small-models.ts";
 import { metered } from "./spending.ts";
 import { STAGES } from "./stages.ts";
 import { Thread } from "./thread.ts";
@@ -110,7 +111,7 @@ export class Turn {
     return {
       thread,
       window: new ContextWindow(thread, head, memory, { model, summariser, signal, toolless }),
-      model: metered(agent, toolless ? model : withWrittenCalls(model), scope),
+      model: metered(agent, toolless ? model : lookingFirst(withWrittenCalls(model)), scope),
       options: { effort: STAGES[this.stage].effort, computer },
       scope,
       budget,

@@ -13,6 +13,7 @@ async function unmet(request, { reply = "All set.", calls = [] } = {}) {
 
 test.each([
   "Create hello.txt with a greeting.",
+  "In notes.txt, replace old with new.",
   "Please read notes.txt and save the code to code.txt.",
   "Change the port in notes.txt to 8080",
   "In the morning report, fix nothing. Rename notes.txt to final.txt.",

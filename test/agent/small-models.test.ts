@@ -38,3 +38,23 @@ test.each([
   const [{ raw }] = user.provider.requests;
   expect([raw.includes("run_subtask"), raw.includes("update_plan")]).toEqual([offered, offered]);
 });
+
+test("a small model's answer is not saved before it has seen what it asked to read", async () => {
+  const save = (content) => ({ name: "write_file", input: { path: "code.txt", content } });
+  const user = userWith([
+    { calls: [{ name: "read_file", input: { path: "booking.txt" } }, save("made up")] },
+    ({ lastText }) => ({ calls: [save(`${user.exists("code.txt")} ${lastText}`)] }),
+    "Done.",
+  ]);
+  user.configure({ contextWindows: { [user.provider.model()]: 8000 } });
+  user.write("booking.txt", "QX7731");
+  expect((await converse(user).say("Save the code in booking.txt to code.txt")).status).toBe("done");
+  expect([user.read("code.txt"), user.provider.rejected]).toEqual(["false QX7731", []]);
+});
+
+test("a folder with a file's name takes a slash", async () => {
+  const user = newUser();
+  expect((await user.act("create_folder", { path: "index.html" })).text).toContain("Make it with write_file");
+  expect(user.exists("index.html")).toBe(false);
+  expect((await user.act("create_folder", { path: "index.html/" })).status).toBe("done");
+});

@@ -15,6 +15,7 @@ import { findUnfinished, PLACEHOLDER, unfinished } from "./unfinished.ts";
 
 const Transfer = z.strictObject({ from: z.string().min(1), to: z.string().min(1), overwrite: z.boolean().optional() });
 const MOST_NAMED = 20;
+const FILE_NAME = /[^\\/]\.(txt|md|html|css|json|csv|pdf|docx|xlsx|pptx|zip)$/i;
 
 export const moveFile = defineAction({
   name: "move_file",
@@ -78,6 +79,8 @@ export const createFolder = defineAction({
   input: z.strictObject({ path: z.string().min(1) }),
   plan(input, scope) {
     const path = resolvePath(input.path, scope);
+    if (scope.caller === "model" && FILE_NAME.test(input.path))
+      throw new Failure(`${basename(path)} is a file's name. Make it with write_file, or end a folder's name with /.`);
     return {
       summary: `Create the folder ${displayPath(path, scope)}`,
       effects: [{ kind: "mkdir", path }],

@@ -12,18 +12,20 @@ import { matchLineEnds, openText, replaced } from "./splice.ts";
 export const editFile = defineAction({
   name: "edit_file",
   keywords: "word docx pptx document replace tracked track redline",
-  description: "Replace old_text, which must occur once unless replace_all, in a text, Word or PowerPoint file.",
+  description:
+    "Replace old_text, which must occur once unless replace_all, in a text, Word or PowerPoint file. To add at the end, use write_file.",
   input: z.strictObject({
     path: z.string().min(1),
-    old_text: z.string().min(1),
+    old_text: z.string().min(1, "it is empty; to add to the end of a file, use write_file with append: true"),
     new_text: z.string(),
     replace_all: z.boolean().optional(),
-    track_changes: z.boolean().optional(),
+    track_changes: z.boolean().optional().describe("Word only"),
   }),
   async plan({ old_text, new_text, replace_all, track_changes, ...input }, scope) {
     const path = existingPath(input.path, scope);
     const preview = `${old_text.replace(/^/gm, "-")}\n${new_text.replace(/^/gm, "+")}`;
-    if (track_changes && !WORD.test(path)) throw new Failure("Only Word files can track changes.");
+    if (track_changes && !WORD.test(path))
+      throw new Failure("Only Word files can track changes. Call again without track_changes.");
     if (WORD.test(path) || SLIDES.test(path)) {
       const [{ editing }, { runJob }] = await Promise.all([
         import("../documents/deliver.ts"),

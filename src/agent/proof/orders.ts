@@ -42,6 +42,7 @@ export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
     .map((sentence) =>
       read(sentence)
         .replace(/^(please|now|then|also),? /i, "")
+        .replace(/^(in \S+\.\w+), (.*?)[.!\s]*$/i, "$2 $1")
         .replace(PURPOSE, ""),
     )
     .filter((sentence) => !CONDITIONAL.test(sentence))
