@@ -21,6 +21,10 @@ test("an approval shows the exact call, survives a reload, and no stray key give
   await page.keyboard.press("Enter");
   await page.keyboard.press("Space");
   await page.getByLabel("No, do this instead").press("Enter");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Decide later");
   await screenshot(page, "approval");
   expect(await violations(page)).toEqual([]);
 

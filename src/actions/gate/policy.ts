@@ -86,8 +86,10 @@ async function judgeEffect(effect: Effect, scope: Scope): Promise<Verdict[]> {
       const { tool, hint } = effect;
       if (hint === "read-only") return [ALLOW];
       if (hint === "destructive")
-        return [ask("typed", `${tool} says that it can destroy data, which undo cannot restore`)];
-      return [ask("click", `${tool} may change things outside Mori`, { key: `tool ${tool}`, label: `Use ${tool}` })];
+        return [ask("typed", `the tool ${tool} says that it can destroy data, which undo cannot restore`)];
+      return [
+        ask("click", `the tool ${tool} may change things outside Mori`, { key: `tool ${tool}`, label: `Use ${tool}` }),
+      ];
     }
     case "record": {
       const planted = effect.store === "memory" && scope.evidence.outside.length > 0;

@@ -1,5 +1,7 @@
 import { createSignal, onSettled } from "solid-js";
 
+const GESTURE_MS = 1000;
+
 export interface Follower {
   following(): boolean;
   /** Goes to the end, and stays there as more arrives. */
@@ -11,7 +13,7 @@ export interface Follower {
 export function followEnd(scroller: () => HTMLElement): Follower {
   const [following, setFollowing] = createSignal(true);
   let stuck = true;
-  let lastTop = 0;
+  let [lastTop, lastRange, touchedAt] = [0, 0, -Infinity];
 
   function stick(value: boolean): void {
     stuck = value;
@@ -21,11 +23,13 @@ export function followEnd(scroller: () => HTMLElement): Follower {
   function notice(): void {
     const { scrollTop, scrollHeight, clientHeight } = scroller();
     if (clientHeight === 0) return;
-    const below = scrollHeight - clientHeight - scrollTop;
-    // Content that shrinks also lowers `scrollTop`, but leaves nothing below.
-    if (scrollTop < lastTop && below >= 1) stick(false);
+    const range = scrollHeight - clientHeight;
+    const below = range - scrollTop;
+    // Content that shrinks also lowers `scrollTop`, and may have grown again by now.
+    const moved = range === lastRange || performance.now() - touchedAt < GESTURE_MS;
+    if (moved && scrollTop < lastTop && below >= 1) stick(false);
     else if (below < (scrollTop > lastTop ? 12 : 1)) stick(true);
-    lastTop = scrollTop;
+    [lastTop, lastRange] = [scrollTop, range];
   }
 
   function follow(): void {
@@ -43,6 +47,8 @@ export function followEnd(scroller: () => HTMLElement): Follower {
     });
     for (const watched of [element, ...element.children]) resized.observe(watched);
     element.addEventListener("scroll", notice, { passive: true });
+    for (const type of ["wheel", "touchmove", "pointerdown", "keydown"])
+      element.addEventListener(type, () => (touchedAt = performance.now()), { passive: true });
     // What is unfolded must not slide away from under the pointer.
     element.addEventListener("click", ({ target }) => (target as Element).closest("summary") && stick(false));
     return () => resized.disconnect();

@@ -6,6 +6,8 @@ import { Button, IconButton } from "./button.tsx";
 import { Callout } from "./status.tsx";
 import "./dialog.css";
 
+const FOCUSABLE = ":is(a[href], button, input, select, textarea, summary, [tabindex]):not(:disabled)";
+
 interface DialogProps {
   title: string;
   wide?: boolean;
@@ -50,12 +52,26 @@ export function Dialog(props: DialogProps): JSX.Element {
     submitting = false;
   }
 
+  /** In the native window, a Tab past either end would leave the page, and the keys with it. */
+  function wrapFocus(event: KeyboardEvent): void {
+    // WebKitGTK gives Shift+Tab no `key`.
+    if (event.code !== "Tab") return;
+    const stops = [...dialog.querySelectorAll<HTMLElement>(FOCUSABLE)].filter(
+      (each) => each.tabIndex >= 0 && each.getClientRects().length > 0,
+    );
+    const [first, last] = [stops[0], stops.at(-1)];
+    if (!(event.shiftKey ? event.target === first || event.target === dialog : event.target === last)) return;
+    event.preventDefault();
+    (event.shiftKey ? last : first)?.focus();
+  }
+
   return (
     <dialog
       ref={dialog}
       class={["dialog", props.class, { wide: !!props.wide }]}
       aria-labelledby={id}
       onCancel={() => props.onClose()}
+      onKeyDown={wrapFocus}
     >
       <form onSubmit={submit} onInput={() => setError(undefined)}>
         <div class="dialog-head">
