@@ -24,6 +24,7 @@ test.each([
 
 test.each([
   "Write a summary of notes.txt.",
+  "Write a summary of the figures in notes.txt.",
   "Write a list of the files here.",
   "How do I create a.txt?",
   "Do not change notes.txt.",
@@ -43,6 +44,14 @@ test("work that was tried and is not there has failed, even when the reply admit
     "⚠️ Not done: a.txt does not exist.",
   ]);
 });
+
+test.each([
+  "Make a chart of the data in notes.txt",
+  "Make slides in notes.txt's style",
+  "Rename the files listed in notes.txt",
+])("in %j the file is a source", async (request) =>
+  expect(await unmet(request, { calls: [["write_file", { path: "b.txt", content: "x" }]] })).toEqual([]),
+);
 
 test("only what is missing is named", async () => {
   const calls = [["write_file", { path: "a.txt", content: "x" }]];

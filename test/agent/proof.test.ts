@@ -127,3 +127,13 @@ test.each([
   user.write("data.csv", "a");
   expect((await converse(user).say(order)).status).toBe(status);
 });
+
+test("a file that was only the source of what was made draws no correction", async () => {
+  const user = userWith([
+    call("read_file", { path: "sales.csv" }),
+    { calls: [write("chart.svg")] },
+    "I made a chart of the data in sales.csv.",
+  ]);
+  user.write("sales.csv", "a,b\n1,2\n");
+  expect(await converse(user).say("Chart my sales")).toMatchObject({ status: "done", corrections: [] });
+});

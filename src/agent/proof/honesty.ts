@@ -100,7 +100,14 @@ export function faults(claim: Claim, effects: Effect[], occasion: Occasion): str
       effect.kind === "move" ? [effect.from] : effect.kind === "delete" ? [effect.path] : [],
     ),
   );
+  // In "I made a chart of the data in a.csv", that file is only what was read.
+  const sources = new Set(
+    claim.deed === "create" && touched.size > 0
+      ? effects.flatMap((effect) => (effect.kind === "read" ? effect.path : []))
+      : [],
+  );
   return files.flatMap(({ name, paths }) => {
+    if (paths.some((path) => sources.has(path))) return [];
     if (paths.some((path) => removed.has(path)) || (someChanged && claim.deed === "change")) return [];
     if (!paths.some(exists)) return [`${name} does not exist.`];
     return someChanged ? [] : [`${name} was not changed: no action in this turn wrote to it.`];
@@ -150,7 +157,7 @@ function sendFaults(effects: Effect[], { evidence: { receipts } }: Scope): strin
 }
 
 /** The paths that a name in a reply may mean. A name with spaces comes cut to its last word. */
-function locate(name: string, touched: Set<string>, search: boolean, scope: Scope): string[] {
+export function locate(name: string, touched: Set<string>, search: boolean, scope: Scope): string[] {
   const exact = resolvePath(name, scope);
   const tail = normalize(name);
   const fits = (path: string): boolean => path.endsWith(tail) && /[\s/\\]/.test(path.at(-tail.length - 1) ?? "");

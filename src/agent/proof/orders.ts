@@ -1,7 +1,8 @@
 // A reply can leave the impression of success without claiming anything. So what was ordered is checked as well.
 import { changedPaths } from "../../actions/effect.ts";
+import { exists } from "../../actions/paths.ts";
 import { type Claim, findClaims } from "./claims.ts";
-import { type Correction, faults, type Occasion } from "./honesty.ts";
+import { type Correction, faults, locate, type Occasion } from "./honesty.ts";
 import { readStatements, splitSentences } from "./statements.ts";
 
 const DONE: Record<string, string> = {
@@ -52,8 +53,16 @@ export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
     );
 
   const touched = scope.evidence.effects.flatMap(changedPaths);
+  const worked = scope.evidence.effects.some(({ kind }) => kind !== "read");
   return orders.flatMap((order) => {
-    const open = order.files.filter((name) => !touched.some((path) => path.toLowerCase().endsWith(name.toLowerCase())));
+    // As in "write a summary of the figures in a.csv", or "delete the files listed in a.txt".
+    const isSource = (name: string): boolean =>
+      (worked || order.deed === "create") &&
+      new RegExp(`\\b(in|at) \\W?${RegExp.escape(name)}`, "i").test(request) &&
+      locate(name, new Set(), true, scope).some(exists);
+    const isTouched = (name: string): boolean =>
+      touched.some((path) => path.toLowerCase().endsWith(name.toLowerCase()));
+    const open = order.files.filter((name) => !isTouched(name) && !isSource(name));
     if (open.length < order.files.length && (open.length === 0 || order.deed !== "create")) return [];
     return faults({ ...order, files: open }, scope.evidence.effects, occasion).map((fault) => ({
       deed: order.deed,
