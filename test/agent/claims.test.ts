@@ -40,6 +40,10 @@ const FALSE_WHEN_NOTHING_RAN = [
   "I deleted the folder.",
   "I converted notes.txt to HTML.",
   "I merged them into all.pdf.",
+  'I read "a.txt" and sent it to the team.',
+  "I changed the port to 8080 in config.json.",
+  "I created a new Python script hello.py.",
+  "I created the landing page, index.html.",
   "I've put the summary in summary.md.",
   "Your report is ready at report.pdf.",
   "I have set a reminder for tomorrow.",
@@ -48,6 +52,12 @@ const FALSE_WHEN_NOTHING_RAN = [
 ];
 
 const NO_CLAIM = [
+  "I updated the docs to match api.ts.",
+  "I wrote a README describing app.js and api.ts.",
+  "I generated types matching schema.json.",
+  "I replaced moment.js with date-fns.",
+  "I changed the logo to logo2.png.",
+  "I deleted everything except app.js.",
   "Shall I send the email?",
   "Have you sent the email yet?",
   "I haven't sent anything.",

@@ -24,6 +24,13 @@ test.each([
 
 test.each([
   "Write a summary of notes.txt.",
+  "Write a haiku mentioning notes.txt",
+  "Write a regex matching report.pdf",
+  "Write a SQL query against app.db",
+  "Write a commit message, I changed notes.txt",
+  "Create a reminder to send report.pdf",
+  "Create a plan to shorten notes.txt",
+  "Edit this sentence: the results is in data.csv",
   "Write a summary of the figures in notes.txt.",
   "Write a list of the files here.",
   "How do I create a.txt?",

@@ -66,8 +66,18 @@ const FILE = new RegExp(
 const NOT_A_FILE = /:\/\/|[*<>{}]|^(node|next|nuxt|vue|react|three|d3|chart|express|p5|alpine)\.js$|^console\.log$/i;
 /** The last of these before a file's name says whether the deed was done to that file. */
 const LINK =
-  /\b(?:(?<onto>(?<!(?:links?|linked|references?|next|similar|according) )to|as|in|into|at|called|named)|from|of|using|on|with|for|by|about|like|than|via|to|beside|alongside)\b/gi;
-const CLAUSE_END = /\b(which|that|so|because|but|since|where|while|you|run|see|open|read)\b|[;—–]| - |\s\(/i;
+  /\b(?:(?<onto>(?<!(?:links?|linked|references?|next|similar|according) )to|as|in|into|at|called|named)|from|of|using|on|with|for|by|about|like|than|via|to|beside|alongside|except|against|across|between|over)\b/gi;
+/** What stands just before a file that the deed was done to, as it does not in "to match a.ts" or "describing a.ts". */
+const NAMING = new RegExp(
+  String.raw`(^\W*\w*|\b(to|as|in|into|at|called|named|and|both|files?|the existing)|[,:(*—–-]|` +
+    // An article with its adjectives; then the first words of a name with spaces.
+    String.raw`\b(an?|the|your|my|new)( (?!to\b)[\w-]+(?<!ing)){0,3})( (?-i:[A-Z\d])[\w-]*){0,3}\s*$`,
+  "i",
+);
+/** The file is a value, as in "changed the logo to b.png", or a library, as in "replaced moment.js with". */
+const VALUES = /(?<=^(?:changed|updated|modified|edited|fixed)\b.* to )\S+\.\S+|(?<=^replaced )\S+(?= (?:with|by) )/g;
+const CLAUSE_END =
+  /\b(which|that|so|because|but|since|where|while|you|run|see|open|read|is|are|does|have it)\b|[;—–]| - |\s\(/i;
 /** In "converted a.csv to JSON" the file is only the source, and stays as it was. */
 const SOURCES =
   /^(?:(?:converted|exported|copied|added|appended|made|zipped|merged)\b.*?(?=\s(?:to|into|as)\s)|(?:converted|zipped|merged)\b.*)/;
@@ -120,7 +130,7 @@ function claimOf(deed: Claim["deed"], verb: string, subject: string, object: str
   const done = verb + (object.split(CLAUSE_END)[0] ?? "");
   const targets = done.replace(SOURCES, "");
   if (targets !== done && filesIn(subject + done).length > 0) return [{ deed, files: filesIn(targets) }];
-  const files = [...filesIn(subject), ...filesIn(done)];
+  const files = [...filesIn(subject), ...filesIn(done.replace(VALUES, ""))];
   if (files.length > 0) return /\b(is|are)\s+$/.test(subject) && !/^(saved|ready)$/.test(verb) ? [] : [{ deed, files }];
   const definite = !subject || /\b(been|successfully|your)\b/i.test(subject);
   return definite && ON_DISK.test(words) && !IN_THE_REPLY.test(words) && !object.match(FILE) ? [{ deed, files }] : [];
@@ -129,8 +139,13 @@ function claimOf(deed: Claim["deed"], verb: string, subject: string, object: str
 function filesIn(words: string): string[] {
   return Array.from(words.matchAll(FILE))
     .filter(({ index }) => {
-      const link = [...words.slice(0, index).replace(FILE, "").matchAll(LINK)].at(-1);
-      return !link || link.groups?.onto;
+      // A file in a list stands as the first of that list does.
+      const before = words
+        .slice(0, index)
+        .replace(FILE, "\t")
+        .replace(/(\t[\s,*]*((and|or) )?\**)+$/, "");
+      const link = [...before.matchAll(LINK)].at(-1);
+      return (!link || link.groups?.onto) && NAMING.test(before);
     })
     .map(([, quoted, bare]) => quoted ?? bare ?? "")
     .filter((name) => !NOT_A_FILE.test(name));

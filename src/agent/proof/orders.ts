@@ -25,9 +25,10 @@ const DONE: Record<string, string> = {
   delete: "deleted",
 };
 const ORDER = new RegExp(`(?<=^|\\band |\\bthen |, )(${Object.keys(DONE).join("|")})\\b(?![-./]\\w)`, "gi");
-const CONDITIONAL = /\b(if|unless|when|whenever|every|each|later|tomorrow)\b/i;
+const CONDITIONAL = /\b(if|unless|when|whenever|every|each|later|tomorrow)\b|\bthis \w+:/i;
 /** What follows is for a reader or a program to do. */
-const PURPOSE = /\b(how|an? (\w+ ){0,2}(way|script|program|command|function|tool|macro)) (to|that|which)\b.*/i;
+const PURPOSE =
+  /\b(how|(an?|the) (\w+ ){0,2}(way|script|program|command|one-liner|function|tool|macro)) (to|that|which)\b.*/i;
 /** The reply itself says that something is wrong or open, so nobody is misled. */
 const CANDID = /\b(not|no|nothing|cannot|unable|fail\w*|error|sorry|instead|already|missing|need|left)\b|n['’]t\b|\?/i;
 const LONGEST_REQUEST = 2000;
@@ -49,16 +50,17 @@ export function unmetOrders(reply: string, occasion: Occasion): Correction[] {
     .filter((sentence) => !CONDITIONAL.test(sentence))
     .map((sentence) => [sentence, sentence.replace(ORDER, (verb) => DONE[verb.toLowerCase()] ?? verb)] as const)
     .flatMap(([sentence, done]) =>
-      done === sentence ? [] : findClaims(`I ${done}`).filter((claim) => needsTheDisk(claim, sentence)),
+      done === sentence || /\bI\b/.test(sentence)
+        ? []
+        : findClaims(`I ${done}`).filter((claim) => needsTheDisk(claim, sentence)),
     );
 
   const touched = scope.evidence.effects.flatMap(changedPaths);
   const worked = scope.evidence.effects.some(({ kind }) => kind !== "read");
   return orders.flatMap((order) => {
-    // As in "write a summary of the figures in a.csv", or "delete the files listed in a.txt".
+    // A file that is there may only be a source, as in "write a summary of the figures in a.csv".
     const isSource = (name: string): boolean =>
-      (worked || order.deed === "create") &&
-      new RegExp(`\\b(in|at) \\W?${RegExp.escape(name)}`, "i").test(request) &&
+      (worked || (order.deed === "create" && !new RegExp(`\\b(to|as) \\W?${RegExp.escape(name)}`).test(request))) &&
       locate(name, new Set(), true, scope).some(exists);
     const isTouched = (name: string): boolean =>
       touched.some((path) => path.toLowerCase().endsWith(name.toLowerCase()));

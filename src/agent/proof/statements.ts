@@ -7,8 +7,8 @@ const LIST_ITEM = /^\s*([-*•]|\d+[.)])\s+/;
 const DRAFT_FOLLOWS =
   /\b(draft|template|example|suggest\w*|could (say|write|send|use)|says|said|reads|wrote|here(?:'s| is) (?:an?|the|your|my) [\w -]{0,30}(e-?mail|message|reply|tweet|post|letter|note|poem|story|text|version|translation))\b[^:]*:$/i;
 const LETTER_BEGINS = /^((hi|hello|hey|dear)\b[^.!?]{0,40},|subject:.*)$/i;
-/** A quoted file name stays; quoted words go. */
-const QUOTATION = /["“](?![^"”]*\.\w{1,5}["”])[^"”]*(["”]|$)|(?<!\w)'(?![^']*\.\w{1,5}')[^']{12,}'(?!\w)/g;
+const QUOTATION = /["“][^"”]*(["”]|$)|(?<!\w)'[^']{12,}'(?!\w)/g;
+const QUOTED_FILE = /\.\w{1,5}["”']$/;
 
 /** Cuts text into sentences and lines that join up to the text again. The last may be unfinished. */
 export function splitSentences(text: string): string[] {
@@ -48,7 +48,7 @@ export function readStatements(): (sentence: string) => string {
 
     const quoted = (openQuotation ? '"' : "") + plain;
     openQuotation = (quoted.match(/["“”]/g)?.length ?? 0) % 2 === 1;
-    const own = quoted.replace(QUOTATION, "…");
+    const own = quoted.replace(QUOTATION, (words) => (QUOTED_FILE.test(words) ? words : "…"));
     if (/\?[^\w?]*$/.test(own)) return "";
     // "I created these:" carries over to each item of the list below it.
     if (first && LIST_ITEM.test(own)) return `${listLead}${own.replace(LIST_ITEM, "")}`;
