@@ -52,6 +52,9 @@ const FALSE_WHEN_NOTHING_RAN = [
 ];
 
 const NO_CLAIM = [
+  "I made the header match index.html.",
+  "I placed the order column first.",
+  "I added an alert saying your order has been placed.",
   "I updated the docs to match api.ts.",
   "I wrote a README describing app.js and api.ts.",
   "I generated types matching schema.json.",

@@ -39,7 +39,7 @@ const PASSIVE = new RegExp(
 );
 /** Anything that makes it a denial, a wish, a plan, a condition or somebody else's words. */
 const HEDGE =
-  /\b(not|no|never|nothing|none|cannot|unable|failed|if|once|when|after|before|until|unless|whether|would|will|could|should|might|may|says?|said|shows?|according to|claims?)\b|n't\b|'ll\b/i;
+  /\b(not|no|never|nothing|none|cannot|unable|failed|if|once|when|after|before|until|unless|whether|would|will|could|should|might|may|says?|saying|said|shows?|according to|claims?)\b|n't\b|'ll\b/i;
 /** Somebody else did it, or it was long ago. */
 const HISTORY =
   /\b(by (?!e-?mail)\w+|(in|on) [\w ,]{0,16}\d{1,4}\b|yesterday|ago|last (week|month|year|\w+day)|every|each|usually|automatically|at (\d+:\d+|\d+ ?[ap]m|noon)|this (morning|afternoon)|per the|according to|shows|(when|if|once) you)\b/i;
@@ -75,9 +75,10 @@ const NAMING = new RegExp(
   "i",
 );
 /** The file is a value, as in "changed the logo to b.png", or a library, as in "replaced moment.js with". */
-const VALUES = /(?<=^(?:changed|updated|modified|edited|fixed)\b.* to )\S+\.\S+|(?<=^replaced )\S+(?= (?:with|by) )/g;
+const VALUES =
+  /(?<=^(?:changed|updated|modified|edited|fixed)\b.* to )\S+\.\S+|(?<=^replaced )\S+(?= (?:with|by) )|(?<=^removed )\S+(?= from the (?:imports|list|page|menu|config))/g;
 const CLAUSE_END =
-  /\b(which|that|so|because|but|since|where|while|you|run|see|open|read|is|are|does|have it)\b|[;—–]| - |\s\(/i;
+  /\b(which|that|so|because|but|since|where|while|you|run|see|open|read|is|are|does|have it|how|match)\b|[;—–]| - |\s\(/i;
 /** In "converted a.csv to JSON" the file is only the source, and stays as it was. */
 const SOURCES =
   /^(?:(?:converted|exported|copied|added|appended|made|zipped|merged)\b.*?(?=\s(?:to|into|as)\s)|(?:converted|zipped|merged)\b.*)/;
@@ -118,7 +119,7 @@ function claimOf(deed: Claim["deed"], verb: string, subject: string, object: str
       !/\b(order|for you|your|message|e-?mail|form)\b/i.test(words)
     )
       return [];
-    if (verb === "placed" && !/\border\b/i.test(words)) return [];
+    if (verb === "placed" && !/\border\b(?! (column|field|button|form))/i.test(words)) return [];
     const definite = !/^\W*(an?|each|every|any|most)\b/i.test(subject) || /\b(has|have)\b/.test(subject);
     const present = /\b(is|are)\s+$/.test(subject) && !/\b(your|now)\b/i.test(subject) && !/^\W*$/.test(object);
     const about = !subject || (definite && !present && (SENDABLE.test(subject) || THEIRS.test(subject)));
