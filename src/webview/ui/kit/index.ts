@@ -1,7 +1,7 @@
 // What screens are made of. Icons come from "lucide": `<Button icon={Plus}>`.
 export { api, messageOf, request } from "../api/client.ts";
 export { onEvent } from "../api/events.ts";
-export { type Resource, resource } from "../api/resource.ts";
+export { resource } from "../api/resource.ts";
 export { Button, CopyButton, IconButton } from "./button.tsx";
 export { confirm, Dialog } from "./dialog.tsx";
 export { Field, Select, Switch } from "./field.tsx";
