@@ -27,7 +27,9 @@ export function existingPath(path: string, place: Place): string {
   const name = basename(exact);
   const mend = exists(join(place.cwd, name))
     ? `The working folder has one of that name: give "${name}" as the path.`
-    : "Find the right name with list_files or search_files.";
+    : name.includes("*")
+      ? "Only batch_files and search_files take patterns."
+      : "Find the right name with list_files or search_files.";
   throw new Failure(`There is no ${exact}. ${mend}`);
 }
 
