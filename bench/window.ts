@@ -1,4 +1,4 @@
-// The page in Chromium against a served Mori: opening, streaming, six panes and search. See docs/window.md.
+// The page in Chromium against a served Mori: opening, streaming, six panes and search. An argument picks one.
 import { saveEntry } from "../src/agent/entries.ts";
 import { createSession } from "../src/agent/sessions.ts";
 import { cleanUp } from "../test/support/cleanup.ts";
