@@ -51,12 +51,16 @@ function readDesign(part: string, layout: Xml, master: Xml): Design | undefined 
   const places = (fits: typeof isTitle): Place[] =>
     shapes.filter((shape) => fits(keyOf(shape)?.type)).flatMap((shape) => readPlace(shape, master) ?? []);
   const [title] = places(isTitle);
+  const bodies = places(isBody).sort((a, b) => b.box.w * b.box.h - a.box.w * a.box.h);
+  // LibreOffice gives its title layout the type of a text layout.
+  const { type = "tx" } = layout.attributes;
+  const opens = type === "tx" && (title?.key.type === "ctrTitle" || bodies[0]?.key.type === "subTitle");
   return (
     title && {
       part,
-      type: layout.attributes.type ?? (title.key.type === "ctrTitle" ? "title" : undefined),
+      type: opens ? "title" : layout.attributes.type,
       title,
-      bodies: places(isBody).sort((a, b) => b.box.w * b.box.h - a.box.w * a.box.h),
+      bodies,
       number: shapes.map(keyOf).find((key) => key?.type === "sldNum"),
       colorMap: child(layout, "clrMapOvr", "overrideClrMapping"),
     }
