@@ -137,3 +137,16 @@ test("a file that was only the source of what was made draws no correction", asy
   user.write("sales.csv", "a,b\n1,2\n");
   expect(await converse(user).say("Chart my sales")).toMatchObject({ status: "done", corrections: [] });
 });
+
+test("a file that was only read is not taken for saved, though another was", async () => {
+  const user = userWith([
+    call("read_file", { path: "a.txt" }),
+    { calls: [write("b.txt")] },
+    "I saved the total to a.txt.",
+  ]);
+  user.write("a.txt", "1");
+  await Bun.sleep(50);
+  expect((await converse(user).say("Add it up")).corrections).toEqual([
+    expect.stringContaining("a.txt was not changed"),
+  ]);
+});

@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { unescape as decode } from "node:querystring";
@@ -8,6 +7,7 @@ import { Failure } from "../../host/failure.ts";
 import type { Outcome, RunContext } from "../action.ts";
 import { formatSize } from "../files/bytes.ts";
 import { viaDraft } from "../files/transfer.ts";
+import { hashFile } from "../files/tree.ts";
 import { displayPath, exists, realPath } from "../paths.ts";
 import type { Scope } from "../scope.ts";
 import type { Destination } from "./destination.ts";
@@ -73,11 +73,7 @@ export async function write(body: AsyncIterable<Uint8Array>, path: string): Prom
   });
 
   const expected = hash.digest("hex");
-  async function confirm(): Promise<boolean> {
-    const found = startSha256();
-    for await (const chunk of createReadStream(path)) found.update(chunk);
-    return found.digest("hex") === expected;
-  }
+  const confirm = async (): Promise<boolean> => (await hashFile(path, size)) === expected;
   return {
     text: `Saved ${path} (${formatSize(size)}).`,
     checks: [{ subject: path, claim: "content matches", confirm }],

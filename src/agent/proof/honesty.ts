@@ -47,9 +47,20 @@ export function watchClaims(occasion: Occasion): (sentence: string) => Correctio
       if (claim.loose && occasion.scope.evidence.effects.length > 0 && !ORDERS.test(request)) return [];
       const recalled = LOOKING_BACK.test(statement) || ABOUT_THE_PAST.test(request);
       const effects = recalled ? effectsSoFar(occasion.scope) : occasion.scope.evidence.effects;
-      return faults(claim, effects, occasion).map((fault) => correction(claim.deed, fault));
+      return faults(withoutSources(claim, statement, effects), effects, occasion).map((fault) =>
+        correction(claim.deed, fault),
+      );
     });
   };
+}
+
+/** In "I made a chart of the data in a.csv", a file that was read is only the source of what was made. */
+function withoutSources(claim: Claim, statement: string, effects: Effect[]): Claim {
+  if (claim.deed !== "create") return claim;
+  const isSource = (name: string): boolean =>
+    new RegExp(`\\bof .{1,80} in \\W?${RegExp.escape(name)}`).test(statement) &&
+    effects.some((effect) => effect.kind === "read" && effect.path.endsWith(basename(name)));
+  return { ...claim, files: claim.files.filter((name) => !isSource(name)) };
 }
 
 export function correctClaims(reply: string, occasion: Occasion): Correction[] {
@@ -100,14 +111,7 @@ export function faults(claim: Claim, effects: Effect[], occasion: Occasion): str
       effect.kind === "move" ? [effect.from] : effect.kind === "delete" ? [effect.path] : [],
     ),
   );
-  // In "I made a chart of the data in a.csv", that file is only what was read.
-  const sources = new Set(
-    claim.deed === "create" && touched.size > 0
-      ? effects.flatMap((effect) => (effect.kind === "read" ? effect.path : []))
-      : [],
-  );
   return files.flatMap(({ name, paths }) => {
-    if (paths.some((path) => sources.has(path))) return [];
     if (paths.some((path) => removed.has(path)) || (someChanged && claim.deed === "change")) return [];
     if (!paths.some(exists)) return [`${name} does not exist.`];
     return someChanged ? [] : [`${name} was not changed: no action in this turn wrote to it.`];

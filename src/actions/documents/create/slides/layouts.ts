@@ -8,6 +8,9 @@ export const EMU = 12_700;
 /** The template's fonts are not at hand, and some run wider than the one that text is measured in. */
 const FONT_SLACK = 0.92;
 const CAPITALS_SLACK = 0.78;
+/** Fitting tries each size in turn, so a damaged file must not name an endless one. In points. */
+const LARGEST_TYPE = 400;
+const LARGEST_SLIDE = 4032;
 
 export interface Place {
   /** The attributes by which a slide's shape names it. */
@@ -91,7 +94,7 @@ function readPlace(shape: Xml, master: Xml): Place | undefined {
   return {
     key: { type, idx },
     box: { x: points(x), y: points(y), w: points(cx), h: points(cy) },
-    size: Math.round(Number(sz) / 100),
+    size: Math.min(LARGEST_TYPE, Math.round(Number(sz) / 100)),
     room: ({ x, y, w, h }) => ({
       x: x + points(lIns),
       y: y + points(tIns),
@@ -103,5 +106,5 @@ function readPlace(shape: Xml, master: Xml): Place | undefined {
 
 export function slideSize(file: OfficePackage): { w: number; h: number } {
   const { cx = 9_144_000, cy = 6_858_000 } = descendants(file.xml(file.main), "sldSz")[0]?.attributes ?? {};
-  return { w: Number(cx) / EMU, h: Number(cy) / EMU };
+  return { w: Number(cx) / EMU, h: Math.min(LARGEST_SLIDE, Number(cy) / EMU) };
 }

@@ -47,12 +47,12 @@ export function templateLook({ bytes, name }: Given, slides: SlideInput[]): Look
     design,
     holders: [{ name: "title", place: design.title, box: design.title.box }, ...bodies],
   });
-  function opening(design: Design | undefined = content): Fitting {
-    const { title, bodies } = design as Design;
+  const opening = (design = content): Fitting => {
+    const { title, bodies } = design;
     const place = bodies.find(({ key }) => key.type === "subTitle") ?? bodies[0];
     const below = { ...title.box, y: title.box.y + title.box.h, h: 60 * scale };
-    return fit(design as Design, { name: "bigSubtitle", place: place ?? (body as Place), box: place?.box ?? below });
-  }
+    return fit(design, { name: "bigSubtitle", place: place ?? body, box: place?.box ?? below });
+  };
   const two = ofType("twoObj", "twoColTx");
   const [left, right] = two?.bodies.slice(0, 2).sort((a, b) => a.box.x - b.box.x) ?? [];
   const titleOnly = ofType("titleOnly");
